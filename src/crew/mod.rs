@@ -1,0 +1,120 @@
+//! Lets one job run on several workers that share no memory.
+//!
+//! Every member of a crew runs the same `async` function on the same input, does its own part of the
+//! work, and swaps results with the others. A job is paused by holding it in [`Crew::breathe`] and
+//! stopped by dropping it, so job code handles neither.
+//!
+//! Invariant: all members call [`Crew::gather`] and [`Crew::map`] the same number of times in the same
+//! order. A decision that depends on the clock must therefore be gathered before it is acted on.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod threads;
+
+use futures::future::LocalBoxFuture;
+use serde::{Serialize, de::DeserializeOwned};
+#[cfg(not(target_arch = "wasm32"))]
+pub use threads::run;
+
+/// One member's view of its crew.
+#[derive(Clone, Copy)]
+pub struct Crew<'a> {
+    link: &'a dyn Link,
+    rank: usize,
+    size: usize,
+}
+
+/// What a crew needs from the threads or web workers that carry it.
+pub trait Link {
+    /// Seconds that the job has run, not counting pauses.
+    fn seconds(&self) -> f64;
+    fn breathe(&self) -> LocalBoxFuture<'_, ()>;
+    /// Hands in this member's share and returns every member's, by rank.
+    fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>>;
+    fn report(&self, stage: &str, fraction: f64);
+}
+
+impl<'a> Crew<'a> {
+    pub fn new(link: &'a dyn Link, rank: usize, size: usize) -> Self {
+        Self { link, rank, size }
+    }
+
+    /// This member's number, from 0. The caller gets member 0's result and progress.
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// This member as a crew of one, for work that it does without the others.
+    pub fn alone(&self) -> Self {
+        Self { rank: 0, size: 1, ..*self }
+    }
+
+    /// Seconds that the job has run on this member, not counting pauses.
+    pub fn seconds(&self) -> f64 {
+        self.link.seconds()
+    }
+
+    /// Lets Stop, Pause and other jobs be heard. It is cheap: call it at least every 50 ms.
+    pub async fn breathe(&self) {
+        self.link.breathe().await;
+    }
+
+    /// Says what the job is doing, in the user's words, and what share of that is done.
+    pub fn report(&self, stage: &str, fraction: f64) {
+        self.link.report(stage, fraction);
+    }
+
+    /// Waits for all members and returns each one's `share`, by rank.
+    ///
+    /// Shares travel as postcard, which can't carry serde's `flatten`, `tag`, `untagged` or
+    /// `skip_serializing_if`.
+    pub async fn gather<T: Serialize + DeserializeOwned>(&self, share: T) -> Vec<T> {
+        if self.size == 1 {
+            return vec![share];
+        }
+        let bytes = postcard::to_allocvec(&share).expect("shares are plain data");
+        let shares = self.link.exchange(bytes).await;
+        shares.into_iter().map(|bytes| postcard::from_bytes(&bytes).expect("members run in step")).collect()
+    }
+
+    /// Computes `work(0)` to `work(count - 1)` between the members, and gives all results to each.
+    /// One item should take 1 to 50 ms.
+    pub async fn map<T: Serialize + DeserializeOwned>(
+        &self,
+        stage: &str,
+        count: usize,
+        mut work: impl FnMut(usize) -> T,
+    ) -> Vec<T> {
+        let mut mine = Vec::new();
+        for item in (self.rank..count).step_by(self.size) {
+            self.report(stage, item as f64 / count as f64);
+            mine.push(work(item));
+            self.breathe().await;
+        }
+        let mut shares: Vec<_> = self.gather(mine).await.into_iter().map(Vec::into_iter).collect();
+        (0..count).map(|item| shares[item % self.size].next().expect("members run in step")).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::run;
+
+    #[test]
+    fn mapped_items_come_back_in_order_from_any_crew() {
+        for workers in [1, 2, 5] {
+            let squares = run(workers, async |crew| crew.map("Squaring", 7, |item| item * item).await);
+            assert_eq!(squares, [0, 1, 4, 9, 16, 25, 36]);
+        }
+    }
+
+    #[test]
+    fn shares_are_gathered_by_rank_round_after_round() {
+        let rounds =
+            run(3, async |crew| [crew.gather(crew.rank()).await, crew.gather(10 + crew.rank()).await]);
+        assert_eq!(rounds, [[0, 1, 2], [10, 11, 12]]);
+    }
+}

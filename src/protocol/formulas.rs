@@ -1,0 +1,3 @@
+//! Tasks on formulas.
+
+tasks! {}

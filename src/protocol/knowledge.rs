@@ -1,0 +1,3 @@
+//! Tasks on knowledge.
+
+tasks! {}

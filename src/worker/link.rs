@@ -1,0 +1,115 @@
+//! Carries one member of a crew in a web worker.
+
+use super::messages::{JobId, Reply};
+use crate::crew::Link;
+use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use std::cell::{Cell, RefCell};
+use wasm_bindgen::prelude::*;
+
+/// How long a job may run before it lets the worker read its messages.
+const TURN_MS: f64 = 20.0;
+const REPORT_MS: f64 = 50.0;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+pub struct WorkerLink {
+    job: JobId,
+    rank: usize,
+    /// When the job would have started had it never been paused.
+    origin: Cell<f64>,
+    turn_began: Cell<f64>,
+    last_report: Cell<f64>,
+    paused_at: Cell<Option<f64>>,
+    on_resume: RefCell<Option<oneshot::Sender<()>>>,
+    on_shares: RefCell<Option<oneshot::Sender<Vec<Vec<u8>>>>>,
+}
+
+impl WorkerLink {
+    pub fn new(job: JobId, rank: usize) -> Self {
+        Self {
+            job,
+            rank,
+            origin: now().into(),
+            turn_began: now().into(),
+            last_report: f64::NEG_INFINITY.into(),
+            paused_at: Cell::default(),
+            on_resume: RefCell::default(),
+            on_shares: RefCell::default(),
+        }
+    }
+
+    pub fn pause(&self) {
+        self.paused_at.set(self.paused_at.get().or(Some(now())));
+    }
+
+    pub fn resume(&self) {
+        if let Some(paused_at) = self.paused_at.take() {
+            self.origin.update(|origin| origin + now() - paused_at);
+        }
+        self.on_resume.take();
+    }
+
+    pub fn deliver(&self, shares: Vec<Vec<u8>>) {
+        if let Some(waiting) = self.on_shares.take() {
+            waiting.send(shares).ok();
+        }
+    }
+
+    /// Holds a paused job, then begins its next turn.
+    async fn begin_turn(&self) {
+        while self.paused_at.get().is_some() {
+            let (sender, resumed) = oneshot::channel();
+            self.on_resume.replace(Some(sender));
+            resumed.await.ok();
+        }
+        self.turn_began.set(now());
+    }
+}
+
+impl Link for WorkerLink {
+    fn seconds(&self) -> f64 {
+        (self.paused_at.get().unwrap_or_else(now) - self.origin.get()) / 1000.0
+    }
+
+    fn breathe(&self) -> LocalBoxFuture<'_, ()> {
+        async {
+            if now() - self.turn_began.get() > TURN_MS {
+                read_messages().await;
+                self.begin_turn().await;
+            }
+        }
+        .boxed_local()
+    }
+
+    fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
+        let (sender, shares) = oneshot::channel();
+        self.on_shares.replace(Some(sender));
+        Reply::Share { job: self.job, share: share.into() }.send();
+        async {
+            let shares = shares.await.expect("the link outlives its job");
+            self.begin_turn().await;
+            shares
+        }
+        .boxed_local()
+    }
+
+    fn report(&self, stage: &str, fraction: f64) {
+        if self.rank == 0 && now() - self.last_report.get() > REPORT_MS {
+            self.last_report.set(now());
+            Reply::Progress { job: self.job, stage, fraction }.send();
+        }
+    }
+}
+
+/// Goes to the back of the worker's queue. A timer would do, but browsers delay timers.
+async fn read_messages() {
+    let channel = web_sys::MessageChannel::new().expect("workers have message channels");
+    let heard = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    channel.port2().post_message(&JsValue::NULL).expect("null can be sent");
+    wasm_bindgen_futures::JsFuture::from(heard).await.ok();
+    channel.port1().close();
+}

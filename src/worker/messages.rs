@@ -1,0 +1,90 @@
+//! The messages between the pool and a worker.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_bytes::ByteBuf;
+use serde_wasm_bindgen::preserve;
+use wasm_bindgen::prelude::*;
+
+pub type JobId = u32;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Request {
+    Start(Start),
+    Shares { job: JobId, shares: Vec<ByteBuf> },
+    Pause { job: JobId },
+    Resume { job: JobId },
+    Stop { job: JobId },
+}
+
+#[derive(Deserialize)]
+pub struct Start {
+    pub job: JobId,
+    pub task: String,
+    pub rank: usize,
+    pub size: usize,
+    #[serde(with = "preserve")]
+    pub options: JsValue,
+    /// With `keep`, this replaces the kept table; undefined means the kept one.
+    #[serde(with = "preserve")]
+    pub table: JsValue,
+    pub keep: bool,
+    pub file: ByteBuf,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase", tag = "kind")]
+pub enum Reply<'a> {
+    Progress {
+        job: JobId,
+        stage: &'a str,
+        fraction: f64,
+    },
+    Partial {
+        job: JobId,
+        #[serde(with = "preserve")]
+        output: JsValue,
+    },
+    Share {
+        job: JobId,
+        share: ByteBuf,
+    },
+    Done {
+        job: JobId,
+        #[serde(with = "preserve")]
+        output: JsValue,
+    },
+    Failed {
+        job: JobId,
+        message: String,
+    },
+    Stopped {
+        job: JobId,
+    },
+    Crashed {
+        message: String,
+    },
+}
+
+impl Reply<'_> {
+    pub fn send(&self) {
+        scope().post_message(&to_js(self)).expect("replies are plain data");
+    }
+}
+
+pub fn scope() -> web_sys::DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// Converts to plain JavaScript data: objects for maps, and null for `None`.
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    let serializer =
+        serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true).serialize_missing_as_null(true);
+    value.serialize(&serializer).expect("messages are plain data")
+}
+
+/// The error is the message alone, without JavaScript's "Error: " before it.
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|error| JsValue::from(error).unchecked_into::<js_sys::Error>().message().into())
+}

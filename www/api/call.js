@@ -1,0 +1,132 @@
+// Turns an API call into a job for the pool, and converts tables between the API's form and the workers'.
+
+import { startJob } from "../pool/index.js";
+
+/**
+ * @typedef {{ name: string, kind: "number", values: Float64Array }} NumberColumn NaN is missing.
+ * @typedef {{ name: string, kind: "category", values: (string | null)[] }} CategoryColumn
+ * @typedef {NumberColumn | CategoryColumn} Column
+ * @typedef {{ columns: Column[], notes?: string[] }} Table Plain data: callers may build one.
+ */
+
+/**
+ * What a job is doing and the share of that which is done, with the fields of its result so far.
+ * @template [Result=object]
+ * @typedef {{ stage: string, fraction: number } & Partial<Result>} Progress
+ */
+
+/**
+ * @template [Result=object]
+ * @typedef {object} Running
+ * @property {number} [workers] How many workers share the job. Default: as many as the machine and the table's size allow.
+ * @property {AbortSignal} [signal] Stops the job, which then rejects with an `AbortError`.
+ * @property {(progress: Progress<Result>) => void} [onProgress]
+ */
+
+/** @import { PackedColumn, PackedTable } from "../pool/pool.js" */
+
+const MISSING = 0xffffffff;
+
+/**
+ * Runs one task of `src/protocol/`.
+ * @param {string} task
+ * @param {Running<any> & Record<string, unknown>} [options] The task's options, and how to run it.
+ * @param {object} [context]
+ * @param {Table} [context.table]
+ * @param {Blob | Uint8Array} [context.file]
+ * @param {boolean} [context.shared] Whether the task can use more than one worker.
+ * @param {(output: any) => any} [context.unpack] Converts the result, and each result so far.
+ * @returns {Promise<any>}
+ */
+export async function call(task, options = {}, context = {}) {
+  const { table, file, shared = false, unpack = (output) => output } = context;
+  const { workers, signal, onProgress, ...rest } = options;
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1)) {
+    throw new Error(`"workers" must be a whole number, 1 or more, but it is ${workers}.`);
+  }
+  let progress = { stage: "Starting", fraction: 0 };
+  /** @param {object} news */
+  const tell = (news) => onProgress?.((progress = { ...progress, ...news }));
+  const job = startJob({
+    task,
+    // serde takes an undefined field for a value, where callers mean the default.
+    options: Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)),
+    table: "table" in context ? packTable(table) : undefined,
+    file,
+    workers: shared ? workers : 1,
+    onProgress: tell,
+    onPartial: onProgress && ((output) => tell(unpack(output))),
+  });
+  const stop = () => job.stop();
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop);
+  try {
+    return unpack(await job.result);
+  } finally {
+    signal?.removeEventListener("abort", stop);
+  }
+}
+
+/**
+ * Views a packed column of numbers, without copying it.
+ * @param {Uint8Array} bytes
+ * @returns {Float64Array}
+ */
+export function unpackNumbers(bytes) {
+  return new Float64Array(bytes.buffer, bytes.byteOffset, bytes.byteLength / 8);
+}
+
+/**
+ * @param {PackedTable} table
+ * @returns {Table}
+ */
+export function unpackTable(table) {
+  return {
+    columns: table.columns.map(({ name, values }) => {
+      if ("number" in values) return { name, kind: "number", values: unpackNumbers(values.number) };
+      const { labels, codes } = values.category;
+      const view = new Uint32Array(codes.buffer, codes.byteOffset, codes.byteLength / 4);
+      return { name, kind: "category", values: Array.from(view, (code) => labels[code] ?? null) };
+    }),
+  };
+}
+
+/**
+ * @param {Table | undefined} table
+ * @returns {PackedTable}
+ */
+export function packTable(table) {
+  if (!Array.isArray(table?.columns)) {
+    throw new Error("The table must be an object with a list of columns, such as readTable() resolves to.");
+  }
+  return { columns: table.columns.map(packColumn) };
+}
+
+/**
+ * @param {Column} column
+ * @returns {PackedColumn}
+ */
+function packColumn({ name, kind, values }) {
+  if (typeof name !== "string" || typeof values?.length !== "number") {
+    throw new Error(`Each column needs a name and a list of values, and "${name}" lacks one of them.`);
+  }
+  if (kind === "number") {
+    // A plain array is accepted too, and there null must stay missing instead of becoming 0.
+    const numbers =
+      values instanceof Float64Array ? values : Float64Array.from(values, (value) => value ?? NaN);
+    return { name, values: { number: bytesOf(numbers) } };
+  }
+  if (kind !== "category") {
+    throw new Error(`Column "${name}" is of kind "${kind}", but a kind is "number" or "category".`);
+  }
+  const cells = Array.from(values, (value) => (value === null || value === undefined ? null : String(value)));
+  const labels = [...new Set(cells)].filter((label) => label !== null).sort();
+  const codeOf = new Map(labels.map((label, code) => [label, code]));
+  const codes = Uint32Array.from(cells, (cell) => (cell === null ? MISSING : (codeOf.get(cell) ?? MISSING)));
+  return { name, values: { category: { labels, codes: bytesOf(codes) } } };
+}
+
+/** @param {Float64Array | Uint32Array} numbers */
+function bytesOf(numbers) {
+  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
+}

@@ -1,0 +1,3 @@
+// The JavaScript API for reasoning.
+
+export {};
