@@ -1,3 +1,10 @@
-//! Tasks on formulas.
+//! Tasks that find and score formulas.
 
-tasks! {}
+use crate::search::{self, Findings, Member, ScoreOptions, SearchOptions};
+
+tasks! {
+    "findFormulas": SearchOptions => Findings =
+        |options, call| search::find_formulas(call.table, &options, call.crew, call.show).await?;
+    "scoreFormula": ScoreOptions => Member =
+        |options, call| search::score_formula(call.table, &options, call.crew).await?;
+}

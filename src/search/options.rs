@@ -1,0 +1,92 @@
+//! What a caller may ask of a search.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub const DEFAULT_OPERATORS: [&str; 10] = ["+", "-", "*", "/", "sin", "cos", "exp", "log", "sqrt", "square"];
+/// The budget of a search that states none.
+pub const DEFAULT_SECONDS: f64 = 3.0;
+/// The most that [`SearchOptions::max_size`] may be.
+pub const LARGEST_SIZE: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SearchOptions {
+    pub target: String,
+    /// Default: every other usable column.
+    pub inputs: Option<Vec<String>>,
+    /// The class where f > 0, against the rest. Default: the second of two, or each of many in turn.
+    pub positive: Option<String>,
+    pub operators: Vec<String>,
+    /// What an operator adds to a formula's cost, by name, where that isn't 1.
+    pub costs: BTreeMap<String, usize>,
+    /// The largest cost of a formula, which is its size unless `costs` are set.
+    pub max_size: usize,
+    /// The search ends at `seconds` or `evaluations`, whichever comes first.
+    pub seconds: Option<f64>,
+    pub evaluations: Option<u64>,
+    /// Ends the search once the suggested formula has this training score.
+    pub stop_at: Option<f64>,
+    pub seed: u64,
+    /// The share of the rows that is kept for testing.
+    pub holdout: f64,
+    /// How classes are scored. Numbers are always scored by R².
+    pub metric: Metric,
+    pub knowledge: Knowledge,
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        Self {
+            target: String::new(),
+            inputs: None,
+            positive: None,
+            operators: DEFAULT_OPERATORS.map(String::from).into(),
+            costs: BTreeMap::new(),
+            max_size: 64,
+            seconds: None,
+            evaluations: None,
+            stop_at: None,
+            seed: 1,
+            holdout: 0.25,
+            metric: Metric::Accuracy,
+            knowledge: Knowledge::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Metric {
+    #[default]
+    Accuracy,
+    /// The mean of the classes' shares of right answers, so that a rare class counts as much as a common one.
+    BalancedAccuracy,
+    R2,
+}
+
+/// What is known before the search, by column name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Knowledge {
+    /// Every formula is proved to follow these over `ranges`, or else over the training rows' range.
+    pub directions: BTreeMap<String, Direction>,
+    /// Lowest and highest value, where `None` is unbounded. Every formula is defined throughout.
+    pub ranges: BTreeMap<String, (Option<f64>, Option<f64>)>,
+    /// Starting formulas. Each stays on the front until one that is no larger scores as well.
+    pub formulas: Vec<String>,
+    /// Building blocks, which are tried first and used as if they were inputs.
+    pub terms: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    /// The formula never falls as the input rises.
+    #[serde(rename = "+")]
+    Rises,
+    #[serde(rename = "-")]
+    Falls,
+    /// The formula doesn't use the input.
+    #[serde(rename = "0")]
+    Steady,
+}
