@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumOptions } from "./tests/browser/support/browsers.js";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  // One test at a time, since each already keeps several web workers busy.
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: { launchOptions: chromiumOptions(), viewport: { width: 1440, height: 900 }, serviceWorkers: "block" },
+});

@@ -1,0 +1,147 @@
+// One task on its crew of workers. Invariant: once it has ended, its callbacks are never called again.
+
+/** @import { Member, Order, Pool, Reply } from "./pool.js" */
+
+let lastId = 0;
+
+export class Job {
+  #id = 0;
+  /** @type {Member[]} */
+  #crew = [];
+  /** @type {Map<number, Uint8Array>} This round's shares, by rank. */
+  #shares = new Map();
+  /** @type {"running" | "paused" | "stepping" | "ended"} */
+  #state = "running";
+  #crashedBefore = false;
+  /** @type {(output: unknown) => void} */
+  #resolve = () => {};
+  /** @type {(error: unknown) => void} */
+  #reject = () => {};
+  #pool;
+  #order;
+
+  /**
+   * @param {Pool} pool
+   * @param {Order} order
+   */
+  constructor(pool, order) {
+    this.#pool = pool;
+    this.#order = order;
+    /** @type {Promise<unknown>} */
+    this.result = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    });
+    this.#start().catch((error) => this.#fail(error));
+  }
+
+  stop() {
+    this.#fail(new DOMException("The job was stopped.", "AbortError"));
+  }
+
+  pause() {
+    this.#become("paused");
+  }
+
+  resume() {
+    this.#become("running");
+  }
+
+  /** Runs until the next partial result, then pauses. */
+  step() {
+    this.#become("stepping");
+  }
+
+  /** @param {"running" | "paused" | "stepping"} state */
+  #become(state) {
+    if (this.#state === "ended") return;
+    this.#state = state;
+    this.#tellAll({ [state === "paused" ? "pause" : "resume"]: { job: this.#id } });
+  }
+
+  async #start() {
+    const { file: given = new Uint8Array() } = this.#order;
+    const file = given instanceof Blob ? new Uint8Array(await given.arrayBuffer()) : given;
+    const crew = await this.#pool.crewFor(this.#order);
+    if (this.#state === "ended") return;
+    const job = (this.#id = ++lastId);
+    this.#crew = crew;
+    crew.forEach((member, rank) => {
+      member.start({ job, rank, size: crew.length, file }, this.#order, (reply) =>
+        this.#receive(rank, reply),
+      );
+    });
+    if (this.#state === "paused") this.pause();
+  }
+
+  /**
+   * @param {number} rank
+   * @param {Reply} reply
+   */
+  #receive(rank, reply) {
+    switch (reply.kind) {
+      case "progress":
+        return this.#order.onProgress?.({ stage: reply.stage, fraction: reply.fraction });
+      case "partial":
+        if (this.#state === "stepping") this.pause();
+        return this.#order.onPartial?.(reply.output);
+      case "share":
+        return this.#relay(rank, reply.share);
+      case "done":
+        if (rank > 0) return;
+        this.#resolve(reply.output);
+        return this.#end();
+      case "failed":
+        return this.#fail(new Error(reply.message));
+      case "crashed":
+        return this.#recover(reply.message);
+    }
+  }
+
+  /**
+   * @param {number} rank
+   * @param {Uint8Array} share
+   */
+  #relay(rank, share) {
+    this.#shares.set(rank, share);
+    if (this.#shares.size < this.#crew.length) return;
+    const shares = this.#crew.map((_, each) => this.#shares.get(each));
+    this.#shares.clear();
+    this.#tellAll({ shares: { job: this.#id, shares } });
+  }
+
+  /**
+   * Tasks have no side effects, and the crash may have been another job's, so it is worth one more try.
+   * @param {string} cause
+   */
+  #recover(cause) {
+    if (this.#crashedBefore) {
+      this.#fail(new Error(`A worker failed (${cause}). If the table is large, try fewer rows or columns.`));
+      return;
+    }
+    this.#crashedBefore = true;
+    this.#disband();
+    this.#start().catch((error) => this.#fail(error));
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.#reject(error);
+    this.#end();
+  }
+
+  #end() {
+    this.#state = "ended";
+    this.#disband();
+  }
+
+  #disband() {
+    for (const member of this.#crew.splice(0)) member.leave(this.#id);
+    this.#shares.clear();
+  }
+
+  /** @param {object} request */
+  #tellAll(request) {
+    for (const member of this.#crew) member.send(request);
+  }
+}

@@ -1,0 +1,186 @@
+// Runs jobs on a set of web workers. The page and the JavaScript API share it.
+//
+// It knows nothing of what a job does: it starts the same task on each member of a crew, relays what
+// they exchange, and passes on what member 0 says. `src/worker/` is the other end of the messages.
+
+/**
+ * @typedef {{ name: string, values: { number: Uint8Array } | { category: { labels: string[], codes: Uint8Array } } }} PackedColumn
+ * @typedef {{ columns: PackedColumn[] }} PackedTable
+ *
+ * @typedef {object} Order
+ * @property {string} task
+ * @property {unknown} options
+ * @property {PackedTable} [table]
+ * @property {boolean} [keep] The table never changes, so a worker that has it isn't sent it again.
+ * @property {Blob | Uint8Array} [file]
+ * @property {number} [workers]
+ * @property {(progress: { stage: string, fraction: number }) => void} [onProgress]
+ * @property {(output: unknown) => void} [onPartial]
+ *
+ * @typedef {{ job: number } & (
+ *   | { kind: "progress", stage: string, fraction: number }
+ *   | { kind: "partial" | "done", output: unknown }
+ *   | { kind: "share", share: Uint8Array }
+ *   | { kind: "failed" | "crashed", message: string }
+ *   | { kind: "stopped" })} Reply
+ */
+
+const MOST_WORKERS = 32;
+const MOST_DEFAULT_WORKERS = 8;
+/** Each member holds a copy of the table, so large tables get fewer members. */
+const DEFAULT_CREW_BYTES = 256e6;
+/** A worker that hasn't acknowledged a stop by now is stuck, and is replaced. */
+const STOP_PATIENCE_MS = 2000;
+/** WebAssembly memory never shrinks, so an idle worker is dismissed to give it back. */
+const IDLE_MS = 120_000;
+
+export class Pool {
+  /** @type {(Member | undefined)[]} */
+  #members = [];
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  #module;
+  #spawn;
+  #wasmUrl;
+
+  /**
+   * @param {() => Worker} spawn
+   * @param {() => URL} wasmUrl
+   */
+  constructor(spawn, wasmUrl) {
+    this.#spawn = spawn;
+    this.#wasmUrl = wasmUrl;
+  }
+
+  /** Compiles the engine once, so that all workers share its machine code. */
+  compile() {
+    this.#module ??= download(this.#wasmUrl()).then(WebAssembly.compile);
+    this.#module.catch(() => (this.#module = undefined));
+    return this.#module;
+  }
+
+  /**
+   * @param {Pick<Order, "workers" | "table">} order
+   * @returns {Promise<Member[]>}
+   */
+  async crewFor({ workers, table }) {
+    const module = await this.compile();
+    const size = Math.min(workers ?? defaultCrewSize(table), MOST_WORKERS);
+    return Array.from({ length: size }, (_, rank) => {
+      const member = this.#members[rank];
+      return member?.alive ? member : (this.#members[rank] = new Member(this.#spawn(), module));
+    });
+  }
+}
+
+/** @param {URL} url */
+export async function download(url) {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok) throw new Error(`${url} could not be loaded. Check the connection, then reload.`);
+  return response.arrayBuffer();
+}
+
+/** @param {PackedTable} [table] */
+function defaultCrewSize(table) {
+  const sizes = table?.columns.map(
+    ({ values }) => ("number" in values ? values.number : values.category.codes).length,
+  );
+  const bytes = (sizes ?? []).reduce((sum, size) => sum + size, 0);
+  const cores = navigator.hardwareConcurrency || 1;
+  return Math.max(1, Math.min(cores, MOST_DEFAULT_WORKERS, Math.floor(DEFAULT_CREW_BYTES / bytes)));
+}
+
+/** One worker, and the jobs that it is part of. */
+export class Member {
+  alive = true;
+  /** @type {Map<number, (reply: Reply) => void>} */
+  #listeners = new Map();
+  /** @type {Map<number, ReturnType<typeof setTimeout>>} */
+  #stopTimers = new Map();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #idleTimer;
+  /** @type {PackedTable | undefined} */
+  #kept;
+  #worker;
+
+  /**
+   * @param {Worker} worker
+   * @param {WebAssembly.Module} module
+   */
+  constructor(worker, module) {
+    this.#worker = worker;
+    worker.onmessage = ({ data }) => this.#receive(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.#dismiss(event.message || "it could not be started");
+    };
+    worker.postMessage(module);
+  }
+
+  /**
+   * @param {{ job: number, rank: number, size: number, file: Uint8Array }} seat
+   * @param {Order} order
+   * @param {(reply: Reply) => void} listener
+   */
+  start(seat, { task, options, table, keep = false }, listener) {
+    clearTimeout(this.#idleTimer);
+    this.#listeners.set(seat.job, listener);
+    const known = keep && table === this.#kept;
+    this.send({ start: { ...seat, task, options, keep, table: known ? undefined : table } });
+    if (keep) this.#kept = table;
+  }
+
+  /** @param {object} request */
+  send(request) {
+    this.#worker.postMessage(request);
+  }
+
+  /**
+   * Leaves a job, stopping it if it still runs here.
+   * @param {number} job
+   */
+  leave(job) {
+    if (!this.alive || !this.#listeners.has(job)) return;
+    this.#forget(job);
+    this.send({ stop: { job } });
+    this.#awaitStop(job);
+  }
+
+  /** @param {number} job */
+  #awaitStop(job) {
+    // A worker with other jobs may be busy with one of those, which must not be lost.
+    const giveUp = () =>
+      this.#listeners.size ? this.#awaitStop(job) : this.#dismiss("it stopped answering");
+    this.#stopTimers.set(job, setTimeout(giveUp, STOP_PATIENCE_MS));
+  }
+
+  /** @param {Reply} reply */
+  #receive(reply) {
+    if (reply.kind === "crashed") return this.#dismiss(reply.message);
+    if (reply.kind === "stopped") {
+      clearTimeout(this.#stopTimers.get(reply.job));
+      this.#stopTimers.delete(reply.job);
+      return;
+    }
+    const listener = this.#listeners.get(reply.job);
+    if (reply.kind === "done" || reply.kind === "failed") this.#forget(reply.job);
+    listener?.(reply);
+  }
+
+  /** @param {number} job */
+  #forget(job) {
+    this.#listeners.delete(job);
+    if (this.#listeners.size > 0) return;
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.#dismiss("it was idle"), IDLE_MS);
+  }
+
+  /** @param {string} message */
+  #dismiss(message) {
+    this.alive = false;
+    this.#kept = undefined;
+    this.#worker.terminate();
+    [this.#idleTimer, ...this.#stopTimers.values()].forEach((timer) => clearTimeout(timer));
+    for (const [job, listener] of this.#listeners) listener({ kind: "crashed", job, message });
+    this.#listeners.clear();
+  }
+}
