@@ -4,6 +4,7 @@ declare const BUILT: {
   engine: { script: string; wasm: string };
   workbook: { script: string; wasm: string };
   page: { wasm: string };
+  offline: { version: string; needed: string[]; optional: string[] };
 };
 
 declare module "#bindings" {

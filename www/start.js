@@ -2,6 +2,7 @@
 // runs even where modules are refused, as on file:// and in a sandbox.
 
 import init from "#bindings";
+import { comeIntoView, embedded, reportHeight } from "./embed/frame.js";
 import { engine } from "./pool/index.js";
 import { download } from "./pool/pool.js";
 
@@ -29,9 +30,15 @@ function whatIsMissing() {
 async function start() {
   const missing = whatIsMissing();
   if (missing) throw new Error(missing);
+  if (embedded) {
+    await comeIntoView();
+    reportHeight();
+  }
   // The engine loads alongside the page. If it fails, the first job tries again and says why.
   engine.crewFor({ workers: 1 }).catch(() => {});
   await init({ module_or_path: await download(new URL(BUILT.page.wasm, import.meta.url)) });
+  // Working offline is a bonus that a browser may withhold, and that a visitor to an embed didn't ask for.
+  if (!embedded) navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 
 start().catch((error) => {

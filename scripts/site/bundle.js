@@ -53,6 +53,7 @@ export async function bundleAll(site) {
     define[`BUILT.${name}.script`] = JSON.stringify(`./${await emit(`${name}.js`, worker)}`);
   }
   await writeFile(join(site, "slopewise.js"), await bundle("www/slopewise.js", { define, minify: false }));
+  await writeFile(join(site, "embed.js"), await bundle("www/embed/element.js", { format: "iife" }));
   const page = await bundle("www/start.js", {
     format: "iife",
     alias: bindings("page"),

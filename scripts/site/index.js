@@ -4,6 +4,9 @@ import { cp, readFile, writeFile } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { bundleAll } from "./bundle.js";
+import { crates, credits } from "./credits.js";
+import { writeManual } from "./manual.js";
+import { writeServiceWorker } from "./offline.js";
 
 const POLICY = [
   "default-src 'none'",
@@ -37,3 +40,14 @@ const finished = page
   .replace(/<!--.*?-->|<link data-trunk[^>]*>/gs, "")
   .replace(/^\s*\n/gm, "");
 await writeFile(index, finished);
+
+// These take seconds and nothing in the app depends on them, so a quick build goes without.
+if (process.env.TRUNK_PROFILE === "release") {
+  const all = crates();
+  const { page, notices } = credits(all);
+  await writeFile(join(site, "licenses.txt"), notices);
+  await writeManual(site, page);
+  const { writePackage } = await import("./package.js");
+  await writePackage(site, all.filter(({ name }) => name === "slopewise")[0]);
+}
+await writeServiceWorker(site);

@@ -42,15 +42,14 @@ impl WorkerLink {
         }
     }
 
-    pub fn pause(&self) {
-        self.paused_at.set(self.paused_at.get().or(Some(now())));
-    }
-
-    pub fn resume(&self) {
-        if let Some(paused_at) = self.paused_at.take() {
+    /// Stops the job's clock and holds it at its next breath, or lets it go on.
+    pub fn hold(&self, held: bool) {
+        if held {
+            self.paused_at.set(self.paused_at.get().or(Some(now())));
+        } else if let Some(paused_at) = self.paused_at.take() {
             self.origin.update(|origin| origin + now() - paused_at);
+            self.on_resume.take();
         }
-        self.on_resume.take();
     }
 
     pub fn deliver(&self, shares: Vec<Vec<u8>>) {

@@ -11,10 +11,19 @@ pub type JobId = u32;
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     Start(Start),
-    Shares { job: JobId, shares: Vec<ByteBuf> },
-    Pause { job: JobId },
-    Resume { job: JobId },
-    Stop { job: JobId },
+    Shares {
+        job: JobId,
+        shares: Vec<ByteBuf>,
+    },
+    Pause {
+        job: JobId,
+        paused: bool,
+    },
+    Stop {
+        job: JobId,
+    },
+    /// Holds all jobs, or lets those go on that aren't paused.
+    Rest(bool),
 }
 
 #[derive(Deserialize)]

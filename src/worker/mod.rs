@@ -12,6 +12,7 @@ use futures::future::{AbortHandle, FutureExt, LocalBoxFuture, abortable};
 use link::WorkerLink;
 use messages::{JobId, Reply, Request, Start};
 pub use messages::{from_js, to_js};
+use serde_bytes::ByteBuf;
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 use wasm_bindgen::prelude::*;
 
@@ -23,11 +24,13 @@ pub struct Worker {
     jobs: Rc<RefCell<BTreeMap<JobId, Job>>>,
     /// The page's table, so that it isn't sent again with each request.
     kept: Rc<Table>,
+    resting: bool,
 }
 
 struct Job {
     link: Rc<WorkerLink>,
     abort: AbortHandle,
+    paused: bool,
 }
 
 impl Registry for Worker {
@@ -58,21 +61,18 @@ impl Worker {
         messages::scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
     }
 
+    /// A job may have ended while a message about it was on its way.
     fn receive(&mut self, request: Request) {
-        let with_link = |job, act: &mut dyn FnMut(&WorkerLink)| {
-            // A job may have ended while the message was on its way.
-            if let Some(job) = self.jobs.borrow().get(&job) {
-                act(&job.link);
-            }
-        };
         match request {
-            Request::Shares { job, mut shares } => {
-                with_link(job, &mut |link| {
-                    link.deliver(shares.drain(..).map(|share| share.into_vec()).collect())
-                });
+            Request::Shares { job, shares } => {
+                if let Some(job) = self.jobs.borrow().get(&job) {
+                    job.link.deliver(shares.into_iter().map(ByteBuf::into_vec).collect());
+                }
             }
-            Request::Pause { job } => with_link(job, &mut WorkerLink::pause),
-            Request::Resume { job } => with_link(job, &mut WorkerLink::resume),
+            Request::Pause { job, paused } => {
+                self.jobs.borrow_mut().entry(job).and_modify(|job| job.paused = paused);
+            }
+            Request::Rest(resting) => self.resting = resting,
             Request::Stop { job } => {
                 if let Some(job) = self.jobs.borrow_mut().remove(&job) {
                     job.abort.abort();
@@ -86,6 +86,9 @@ impl Worker {
                 }
             }
         }
+        for job in self.jobs.borrow().values() {
+            job.link.hold(job.paused || self.resting);
+        }
     }
 
     fn start(&mut self, mut start: Start) -> Result<(), Failure> {
@@ -95,7 +98,7 @@ impl Worker {
         let runner = self.runners.get(start.task.as_str()).ok_or("This version has no such task.")?;
         let (work, abort) = abortable(runner(start, table, link.clone()));
         let jobs = self.jobs.clone();
-        jobs.borrow_mut().insert(job, Job { link, abort });
+        jobs.borrow_mut().insert(job, Job { link, abort, paused: false });
         wasm_bindgen_futures::spawn_local(async move {
             match work.await {
                 Ok(Ok(output)) => Reply::Done { job, output }.send(),

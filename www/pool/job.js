@@ -56,7 +56,7 @@ export class Job {
   #become(state) {
     if (this.#state === "ended") return;
     this.#state = state;
-    this.#tellAll({ [state === "paused" ? "pause" : "resume"]: { job: this.#id } });
+    this.#tellAll({ pause: { job: this.#id, paused: state === "paused" } });
   }
 
   async #start() {

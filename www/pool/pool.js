@@ -41,6 +41,7 @@ export class Pool {
   #module;
   #spawn;
   #wasmUrl;
+  #resting = false;
 
   /**
    * @param {() => Worker} spawn
@@ -59,6 +60,15 @@ export class Pool {
   }
 
   /**
+   * Holds every job as if it were paused, or lets those go on that aren't.
+   * @param {boolean} resting
+   */
+  rest(resting) {
+    this.#resting = resting;
+    for (const member of this.#members) member?.send({ rest: resting });
+  }
+
+  /**
    * @param {Pick<Order, "workers" | "table">} order
    * @returns {Promise<Member[]>}
    */
@@ -67,7 +77,10 @@ export class Pool {
     const size = Math.min(workers ?? defaultCrewSize(table), MOST_WORKERS);
     return Array.from({ length: size }, (_, rank) => {
       const member = this.#members[rank];
-      return member?.alive ? member : (this.#members[rank] = new Member(this.#spawn(), module));
+      if (member?.alive) return member;
+      const recruit = (this.#members[rank] = new Member(this.#spawn(), module));
+      recruit.send({ rest: this.#resting });
+      return recruit;
     });
   }
 }
