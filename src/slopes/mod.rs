@@ -1,1 +1,3 @@
 //! The `slopes` module.
+
+pub mod neighbors;
