@@ -1,0 +1,1 @@
+//! The published estimators: First Triangle, Star Regression and Tube Regression.

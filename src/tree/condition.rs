@@ -1,0 +1,57 @@
+//! A test of one column, by name, so that it applies to any table that has the column.
+
+use crate::table::{Column, Values};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Condition {
+    pub column: String,
+    pub test: Test,
+    /// Whether a row that lacks the column passes.
+    pub or_missing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Test {
+    #[serde(rename = "<=")]
+    AtMost(f64),
+    #[serde(rename = ">")]
+    Above(f64),
+    #[serde(rename = "in")]
+    In(Vec<String>),
+}
+
+impl Condition {
+    pub fn holds(&self, column: &Column, row: usize) -> bool {
+        match (&self.test, &column.values) {
+            _ if column.is_missing(row) => self.or_missing,
+            (Test::AtMost(limit), Values::Number(values)) => values[row] <= *limit,
+            (Test::Above(limit), Values::Number(values)) => values[row] > *limit,
+            (Test::In(wanted), Values::Category { labels, codes }) => {
+                wanted.contains(&labels[codes[row] as usize])
+            }
+            _ => false,
+        }
+    }
+}
+
+/// "angle ≤ 0", or "species is Adelie or Gentoo".
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.column, self.test)?;
+        if self.or_missing { write!(out, " or missing") } else { Ok(()) }
+    }
+}
+
+/// "≤ 0", or "is Adelie or Gentoo".
+impl fmt::Display for Test {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtMost(limit) => write!(out, "≤ {limit}"),
+            Self::Above(limit) => write!(out, "> {limit}"),
+            Self::In(labels) => write!(out, "is {}", labels.join(" or ")),
+        }
+    }
+}
