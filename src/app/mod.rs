@@ -1,1 +1,16 @@
-//! The `app` module.
+//! The page's state and how events change it.
+//!
+//! Invariant: only [`update`] changes the state. It touches no browser, and asks for side effects by
+//! returning them.
+
+mod run;
+mod settings;
+mod shared;
+mod state;
+mod update;
+
+pub use run::{Command, News, Progress, Run, Status, Ticket};
+pub use settings::{Job, Model, Settings, Source, Tab, View};
+pub use shared::Shared;
+pub use state::{Embed, Panel, State, Theme, Work};
+pub use update::{Effect, Event, update};

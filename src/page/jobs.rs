@@ -1,0 +1,96 @@
+//! The two main jobs in the workers: starts them, relays commands, and times their progress.
+
+use crate::pool::{self, Order, Report};
+use slopewise::app::{Command, Job, News, Progress, Shared};
+use slopewise::directions::{DirectionOptions, Directions};
+use slopewise::protocol::Task;
+use slopewise::search::{Findings, SearchOptions};
+use slopewise::table::Table;
+use std::{cell::RefCell, rc::Rc};
+
+/// A stage's pace isn't trusted until it has been watched for this long.
+const SETTLING_SECONDS: f64 = 0.5;
+
+#[derive(Default)]
+pub struct Jobs {
+    directions: Option<Held>,
+    formulas: Option<Held>,
+}
+
+struct Held {
+    job: pool::Job,
+    pace: Rc<RefCell<Pace>>,
+}
+
+impl Jobs {
+    pub fn find_directions(
+        &mut self,
+        options: &DirectionOptions,
+        table: &Shared<Table>,
+        hear: impl Fn(Box<News<Directions>>) + 'static,
+    ) {
+        self.directions = Some(start(options, table, hear));
+    }
+
+    pub fn find_formulas(
+        &mut self,
+        options: &SearchOptions,
+        table: &Shared<Table>,
+        hear: impl Fn(Box<News<Findings>>) + 'static,
+    ) {
+        self.formulas = Some(start(options, table, hear));
+    }
+
+    pub fn tell(&self, job: Job, command: Command) {
+        let held = match job {
+            Job::Directions => &self.directions,
+            Job::Formulas => &self.formulas,
+        };
+        let Some(Held { job, pace }) = held else { return };
+        // Time spent paused says nothing about the pace.
+        pace.take();
+        match command {
+            Command::Pause => job.pause(),
+            Command::Resume => job.resume(),
+            Command::Step => job.step(),
+            Command::Stop | Command::Run | Command::Continue => job.stop(),
+        }
+    }
+}
+
+fn start<T: Task>(task: &T, table: &Shared<Table>, hear: impl Fn(Box<News<T::Output>>) + 'static) -> Held {
+    let pace = Rc::<RefCell<Pace>>::default();
+    let order = Order { table: Some(&table.0), shared: true, ..Order::default() };
+    let job = pool::start(task, order, {
+        let pace = pace.clone();
+        move |report| {
+            hear(Box::new(match report {
+                Report::Progress(progress) => News::Progress(pace.borrow_mut().time(progress)),
+                Report::Partial(output) => News::Partial(output),
+                Report::Done(output) => News::Done(output),
+                Report::Failed(message) => News::Failed(message),
+            }));
+        }
+    });
+    Held { job, pace }
+}
+
+/// When the present stage was first heard of, and how far along it was.
+#[derive(Default)]
+struct Pace {
+    stage: String,
+    since: f64,
+    fraction: f64,
+}
+
+impl Pace {
+    fn time(&mut self, pool::Progress { stage, fraction }: pool::Progress) -> Progress {
+        let now = js_sys::Date::now() / 1000.0;
+        if stage != self.stage || fraction < self.fraction {
+            *self = Self { stage: stage.clone(), since: now, fraction };
+        }
+        let (seconds, gained) = (now - self.since, fraction - self.fraction);
+        let known = seconds >= SETTLING_SECONDS && gained > 0.0;
+        Progress { stage, fraction, seconds_left: known.then(|| seconds * (1.0 - fraction) / gained) }
+    }
+}

@@ -1,0 +1,87 @@
+//! Holds the state for components, and carries out the effects that [`update`] asks for.
+
+use crate::{data, jobs::Jobs};
+use leptos::prelude::*;
+use slopewise::app::{Effect, Event, Settings, State, View, update};
+
+/// A component's handle on the page. It reads slices of the state and emits events.
+#[derive(Clone, Copy)]
+pub struct App {
+    state: RwSignal<State>,
+    jobs: StoredValue<Jobs, LocalStorage>,
+}
+
+impl App {
+    pub fn new() -> Self {
+        Self { state: RwSignal::default(), jobs: StoredValue::new_local(Jobs::default()) }
+    }
+
+    /// A slice of the state. What reads it is redone only when the slice changes.
+    pub fn select<T: PartialEq + Send + Sync + 'static>(
+        self,
+        slice: impl Fn(&State) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        // Boxed, so that the memo's code is compiled once for each type and not once for each caller.
+        let slice: Box<dyn Fn(&State) -> T + Send + Sync> = Box::new(slice);
+        self.select_boxed(slice)
+    }
+
+    fn select_boxed<T: PartialEq + Send + Sync + 'static>(
+        self,
+        slice: Box<dyn Fn(&State) -> T + Send + Sync>,
+    ) -> Memo<T> {
+        Memo::new(move |_| slice(&self.state.read()))
+    }
+
+    /// Reads the state, and is redone after every event. For attributes, text, and the bodies of memos.
+    pub fn with<T>(self, read: impl FnOnce(&State) -> T) -> T {
+        read(&self.state.read())
+    }
+
+    /// Reads the state without following it. For event handlers; `read` must not emit.
+    pub fn peek<T>(self, read: impl FnOnce(&State) -> T) -> T {
+        read(&self.state.read_untracked())
+    }
+
+    /// Changes the settings, as one step for undo.
+    pub fn set(self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.peek(|state| Box::new(state.settings.clone()));
+        change(&mut settings);
+        self.emit(Event::SettingsChanged(settings));
+    }
+
+    /// Changes what is selected or on show.
+    pub fn look(self, change: impl FnOnce(&mut View)) {
+        let mut view = self.peek(|state| Box::new(state.view.clone()));
+        change(&mut view);
+        self.emit(Event::ViewChanged(view));
+    }
+
+    /// Shows a message at the top of the page until it is dismissed.
+    pub fn notify(self, message: impl Into<String>) {
+        self.emit(Event::Noticed(Some(message.into())));
+    }
+
+    pub fn emit(self, event: Event) {
+        let effects = update(&mut self.state.write(), event);
+        for effect in effects {
+            self.perform(effect);
+        }
+    }
+
+    fn perform(self, effect: Effect) {
+        let mut jobs = self.jobs.write_value();
+        match effect {
+            Effect::Load(ticket, source) => {
+                data::load(&source, move |result| self.emit(Event::TableLoaded(ticket, result)));
+            }
+            Effect::FindDirections(ticket, options, table) => {
+                jobs.find_directions(&options, &table, move |news| self.emit(Event::Directions(ticket, news)));
+            }
+            Effect::FindFormulas(ticket, options, table) => {
+                jobs.find_formulas(&options, &table, move |news| self.emit(Event::Formulas(ticket, news)));
+            }
+            Effect::Tell(job, command) => jobs.tell(job, command),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Labeled controls. Each takes a reactive getter and a setter, and never passes on a value out of range.
+
+use super::live;
+use leptos::prelude::*;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// A value and its label.
+pub type Choice = (String, String);
+
+type Get<T> = Arc<dyn Fn() -> T + Send + Sync>;
+type Set<T> = Arc<dyn Fn(T) + Send + Sync>;
+
+pub fn choices(pairs: &[(&str, &str)]) -> Vec<Choice> {
+    pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect()
+}
+
+/// `Field::new("Seed").hint("…").integer(0.0..=9.0, get, set)`.
+pub struct Field {
+    id: String,
+    label: String,
+    hint: Option<String>,
+    placeholder: Option<&'static str>,
+    class: &'static str,
+}
+
+/// Makes a method that boxes its closures, so that the control itself is compiled once.
+macro_rules! control {
+    ($(#[$doc:meta])* $name:ident($($argument:ident: $kind:ty),*) of $value:ty =
+        |$field:ident, $get:ident, $set:ident| $body:expr) => {
+        $(#[$doc])*
+        pub fn $name(
+            self,
+            $($argument: $kind,)*
+            get: impl Fn() -> $value + Send + Sync + 'static,
+            set: impl Fn($value) + Send + Sync + 'static,
+        ) -> AnyView {
+            fn build($field: Field, $($argument: $kind,)* $get: Get<$value>, $set: Set<$value>) -> AnyView {
+                $body
+            }
+            build(self, $($argument,)* Arc::new(get), Arc::new(set))
+        }
+    };
+}
+
+impl Field {
+    pub fn new(label: impl Into<String>) -> Self {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let id = format!("field-{}", COUNT.fetch_add(1, Ordering::Relaxed));
+        Self { id, label: label.into(), hint: None, placeholder: None, class: "" }
+    }
+
+    /// Explains the setting, under it.
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn placeholder(self, placeholder: &'static str) -> Self {
+        Self { placeholder: Some(placeholder), ..self }
+    }
+
+    /// "inline" puts the label beside the control, and "unlabeled" shows it to screen readers only.
+    pub fn class(self, class: &'static str) -> Self {
+        Self { class, ..self }
+    }
+
+    control! {
+        /// Sets on Enter, or when the focus leaves.
+        text() of String = |field, get, set| field.input("text", get, Box::new(move |text| {
+            set(text);
+            Ok(())
+        }))
+    }
+
+    control! {
+        number(range: RangeInclusive<f64>) of f64 = |field, get, set| field.required(range, false, get, set)
+    }
+
+    control! {
+        integer(range: RangeInclusive<f64>) of f64 = |field, get, set| field.required(range, true, get, set)
+    }
+
+    control! {
+        /// A number that may be left empty.
+        optional(range: RangeInclusive<f64>, whole: bool) of Option<f64> =
+            |field, get, set| field.numeric(range, whole, true, get, set)
+    }
+
+    control! {
+        /// Sets while it is dragged.
+        slider(range: RangeInclusive<f64>, step: f64) of f64 = |field, get, set| {
+            let control = view! {
+                <input
+                    type="range" id=field.id.clone() aria-describedby=field.hint_id()
+                    min=range.start().to_string() max=range.end().to_string() step=step.to_string()
+                    prop:value=move || get().to_string()
+                    on:input=move |event| event_target_value(&event).parse().into_iter().for_each(&*set)
+                />
+            };
+            field.around(control.into_any())
+        }
+    }
+
+    control! {
+        checkbox() of bool = |field, get, set| view! {
+            <div class=format!("field {}", field.class)>
+                <label class="check">
+                    <input
+                        type="checkbox" aria-describedby=field.hint_id() prop:checked=move || get()
+                        on:change=move |event| set(event_target_checked(&event))
+                    />
+                    <span>{field.label.clone()}</span>
+                </label>
+                {field.hint_view()}
+            </div>
+        }.into_any()
+    }
+
+    control! {
+        /// For options that change, build the field inside [`live`].
+        select(options: Vec<Choice>) of String = |field, get, set| {
+            let chosen = Memo::new(move |_| get());
+            let option = |(value, label): Choice| view! {
+                <option value=value.clone() prop:selected=move || *chosen.read() == value>{label}</option>
+            };
+            let control = view! {
+                <select
+                    id=field.id.clone() aria-describedby=field.hint_id()
+                    on:change=move |event| set(event_target_value(&event))
+                >
+                    {options.into_iter().map(option).collect_view()}
+                </select>
+            };
+            field.around(control.into_any())
+        }
+    }
+
+    control! {
+        /// Two to four choices, side by side.
+        segments(options: Vec<Choice>) of String = |field, get, set| {
+            let chosen = Memo::new(move |_| get());
+            let option = |(value, label): Choice| {
+                let (set, mine) = (set.clone(), value.clone());
+                view! {
+                    <label>
+                        <input
+                            type="radio" name=field.id.clone() prop:checked=move || *chosen.read() == mine
+                            on:change=move |_| set(value.clone())
+                        />
+                        <span>{label}</span>
+                    </label>
+                }
+            };
+            view! {
+                <fieldset class=format!("field {}", field.class) aria-describedby=field.hint_id()>
+                    <legend>{field.label.clone()}</legend>
+                    <div class="segments">{options.into_iter().map(option).collect_view()}</div>
+                    {field.hint_view()}
+                </fieldset>
+            }
+            .into_any()
+        }
+    }
+
+    fn required(self, range: RangeInclusive<f64>, whole: bool, get: Get<f64>, set: Set<f64>) -> AnyView {
+        let set = move |value: Option<f64>| value.into_iter().for_each(&*set);
+        self.numeric(range, whole, false, Arc::new(move || Some(get())), Arc::new(set))
+    }
+
+    fn numeric(
+        self,
+        range: RangeInclusive<f64>,
+        whole: bool,
+        optional: bool,
+        get: Get<Option<f64>>,
+        set: Set<Option<f64>>,
+    ) -> AnyView {
+        let text = move || get().map(|value| value.to_string()).unwrap_or_default();
+        let take = move |text: String| {
+            let fits = |value: &f64| value.is_finite() && range.contains(value) && !(whole && value.fract() != 0.0);
+            let value = text.trim().replace('−', "-").parse().ok().filter(fits);
+            if value.is_none() && !(optional && text.trim().is_empty()) {
+                return Err(what_fits(&range, whole));
+            }
+            set(value);
+            Ok(())
+        };
+        self.input("numeric", Arc::new(text), Box::new(take))
+    }
+
+    fn input(self, class: &'static str, get: Get<String>, take: Box<dyn Fn(String) -> Result<(), String>>) -> AnyView {
+        let text = Memo::new(move |_| get());
+        // A refusal lapses once the value changes by other means, such as undo.
+        let refused = RwSignal::new(None::<(String, String)>);
+        let refusal = move || refused.get().filter(|(kept, _)| *kept == *text.read()).map(|(_, why)| why);
+        let changed = move |event| {
+            let outcome = take(event_target_value(&event));
+            refused.try_set(outcome.err().map(|why| (text.get_untracked(), why)));
+        };
+        let control = view! {
+            <input
+                type="text" class=class id=self.id.clone() placeholder=self.placeholder
+                autocomplete="off" autocapitalize="off" spellcheck="false"
+                aria-describedby=self.hint_id() aria-invalid=move || refusal().map(|_| "true")
+                prop:value=move || text.get() on:change=changed
+            />
+            {live(move || refusal().map(super::error).into_any())}
+        };
+        self.around(control.into_any())
+    }
+
+    fn around(self, control: AnyView) -> AnyView {
+        view! {
+            <div class=format!("field {}", self.class)>
+                <label for=self.id.clone()>{self.label.clone()}</label>
+                {control}
+                {self.hint_view()}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn hint_id(&self) -> Option<String> {
+        self.hint.as_ref().map(|_| format!("{}-hint", self.id))
+    }
+
+    fn hint_view(&self) -> AnyView {
+        self.hint.clone().map(|hint| view! { <p class="hint" id=self.hint_id()>{hint}</p> }).into_any()
+    }
+}
+
+fn what_fits(range: &RangeInclusive<f64>, whole: bool) -> String {
+    let kind = if whole { "a whole number" } else { "a number" };
+    match (range.start().is_finite(), range.end().is_finite()) {
+        (true, true) => format!("Enter {kind} from {} to {}.", range.start(), range.end()),
+        (true, false) => format!("Enter {kind}, {} or more.", range.start()),
+        _ => format!("Enter {kind}."),
+    }
+}

@@ -1,0 +1,85 @@
+//! The small parts that every panel is built from. Their styles are in `www/styles/controls.css`.
+
+mod dialog;
+mod download;
+mod field;
+mod icon;
+
+pub use dialog::dialog;
+pub use download::{download, download_blob};
+pub use field::{Choice, Field, choices};
+pub use icon::Icon;
+use leptos::prelude::*;
+
+/// `class` is "", or any of "primary", "quiet" and "small".
+pub fn button(class: &'static str, label: impl Into<String>, press: impl Fn() + 'static) -> AnyView {
+    any_button(class, None, label.into(), Box::new(press))
+}
+
+/// A button with an icon before its label. With the class "icon-only", the label is a tooltip; with
+/// "shrinks", that is so on narrow screens.
+pub fn icon_button(class: &'static str, icon: Icon, label: &str, press: impl Fn() + 'static) -> AnyView {
+    any_button(class, Some(icon), label.into(), Box::new(press))
+}
+
+fn any_button(class: &'static str, icon: Option<Icon>, label: String, press: Box<dyn Fn()>) -> AnyView {
+    let title = (class.contains("icon-only") || class.contains("shrinks")).then(|| label.clone());
+    view! {
+        <button type="button" class=class title=title on:click=move |_| press()>
+            {icon.map(Icon::view)}
+            <span>{label}</span>
+        </button>
+    }
+    .into_any()
+}
+
+/// A part that is folded away until asked for. Its body exists, and computes, only while it is open.
+pub fn fold(title: impl Into<String>, open: bool, body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    any_fold(title.into(), RwSignal::new(open), Box::new(body))
+}
+
+fn any_fold(title: String, open: RwSignal<bool>, body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+    let toggled = move |event| open.set(event_target::<web_sys::HtmlDetailsElement>(&event).open());
+    view! {
+        <details class="fold" open=open.get_untracked() on:toggle=toggled>
+            <summary>{title}</summary>
+            <div class="stack">{when(move || open.get(), body)}</div>
+        </details>
+    }
+    .into_any()
+}
+
+/// Builds `body` when `condition` becomes true, and removes it when that becomes false.
+pub fn when(
+    condition: impl Fn() -> bool + Send + Sync + 'static,
+    body: impl Fn() -> AnyView + Send + 'static,
+) -> AnyView {
+    any_when(Box::new(condition), Box::new(body))
+}
+
+fn any_when(condition: Box<dyn Fn() -> bool + Send + Sync>, body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+    let condition = Memo::new(move |_| condition());
+    live(move || if condition.get() { untrack(&body) } else { ().into_any() })
+}
+
+/// A view that is built again when something that it read changes. It is smaller than a bare closure,
+/// whose machinery is compiled anew for each use.
+pub fn live(body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    any_live(Box::new(body))
+}
+
+fn any_live(body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+    (move || body()).into_any()
+}
+
+/// A line of small print.
+pub fn hint(text: impl Into<String>) -> AnyView {
+    let text: String = text.into();
+    view! { <p class="hint">{text}</p> }.into_any()
+}
+
+/// Says what went wrong, aloud.
+pub fn error(message: impl Into<String>) -> AnyView {
+    let message: String = message.into();
+    view! { <p class="error" role="alert">{message}</p> }.into_any()
+}
