@@ -3,12 +3,15 @@
 //! Invariant: only [`update`] changes the state. It touches no browser, and asks for side effects by
 //! returning them.
 
+mod examples;
+pub mod picture;
 mod run;
 mod settings;
 mod shared;
 mod state;
 mod update;
 
+pub use examples::{EXAMPLES, Example};
 pub use run::{Command, News, Progress, Run, Status, Ticket};
 pub use settings::{Job, Model, Settings, Source, Tab, View};
 pub use shared::Shared;

@@ -1,7 +1,8 @@
 //! What the user has chosen. Links, projects, lessons and undo all carry these two types.
 
+use super::picture;
 use crate::directions::DirectionOptions;
-use crate::sample::SampleOptions;
+use crate::sample::Sampling;
 use crate::search::SearchOptions;
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,7 @@ pub struct Settings {
 pub enum Source {
     /// A file in `data/`, without its `.csv`.
     Example(String),
-    Function(SampleOptions),
+    Function(Sampling),
     /// The user's own table, by its name. The settings alone can't bring it back.
     Own(String),
     /// Points painted on the plot. The settings alone can't bring them back.
@@ -47,6 +48,7 @@ pub enum Job {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct View {
+    pub stage: picture::View,
     pub tab: Tab,
     /// The input whose direction is on show: see [`State::by`](super::State::by).
     pub by: Option<String>,
@@ -106,8 +108,8 @@ impl Settings {
             inputs.retain(|input| *input != target);
         }
         self.inputs.take_if(|inputs| inputs.is_empty());
-        // Both were statements about the old target.
-        self.search.positive = None;
+        // These were statements about the old target.
+        (self.directions.positive, self.search.positive) = (None, None);
         self.search.knowledge = Default::default();
         self.target = target;
     }

@@ -1,7 +1,32 @@
 //! The page: shows state and emits events. It never computes a result.
 
-mod pool;
+mod appearance; // The theme and the type size.
+mod ask; // Side questions to the workers.
+mod jobs; // The two main jobs.
+mod pool; // The bridge to the workers.
+mod store; // The state, and the effects that it asks for.
+
+mod math; // Typeset formulas.
+mod ui; // Buttons, fields and dialogs.
+
+mod data; // Opening, sampling and viewing tables.
+mod embed; // Living in another site.
+mod knowledge; // The knowledge tab.
+mod reasoning; // The reasoning tab.
+mod saving; // Autosave, projects, links and reports.
+mod stage; // The central plot.
+
+mod layout; // Where everything goes.
+
+use store::App;
 
 fn main() {
-    leptos::mount::mount_to_body(|| "Slopewise");
+    leptos::mount::mount_to_body(|| {
+        let app = App::new();
+        if !embed::start(app) {
+            saving::start(app);
+        }
+        appearance::follow(app);
+        layout::page(app)
+    });
 }

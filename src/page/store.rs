@@ -9,11 +9,13 @@ use slopewise::app::{Effect, Event, Settings, State, View, update};
 pub struct App {
     state: RwSignal<State>,
     jobs: StoredValue<Jobs, LocalStorage>,
+    /// Fires once the document has taken on a new theme or type size. Canvases `track()` it to redraw.
+    pub appearance: Trigger,
 }
 
 impl App {
     pub fn new() -> Self {
-        Self { state: RwSignal::default(), jobs: StoredValue::new_local(Jobs::default()) }
+        Self { state: RwSignal::default(), jobs: StoredValue::new_local(Jobs::default()), appearance: Trigger::new() }
     }
 
     /// A slice of the state. What reads it is redone only when the slice changes.
