@@ -90,7 +90,12 @@ impl<Options, Output> Default for Run<Options, Output> {
 impl<Options, Output> Run<Options, Output> {
     /// A run whose result is already known, as when it comes from a project file.
     pub fn finished(asked: Options, output: Shared<Output>) -> Self {
-        Self { status: Status::Done, asked: Some(Shared::new(asked)), output: Some(output), ..Self::default() }
+        Self {
+            status: Status::Done,
+            asked: Some(Shared::new(asked)),
+            output: Some(output),
+            ..Self::default()
+        }
     }
 
     pub(super) fn start(&mut self, ticket: Ticket, asked: Shared<Options>) {

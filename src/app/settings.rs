@@ -2,7 +2,6 @@
 
 use super::picture;
 use crate::directions::DirectionOptions;
-use crate::sample::Sampling;
 use crate::search::SearchOptions;
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
@@ -28,7 +27,6 @@ pub struct Settings {
 pub enum Source {
     /// A file in `data/`, without its `.csv`.
     Example(String),
-    Function(Sampling),
     /// The user's own table, by its name. The settings alone can't bring it back.
     Own(String),
     /// Points painted on the plot. The settings alone can't bring them back.
@@ -89,13 +87,17 @@ pub enum Model {
 impl Source {
     /// Whether the table can be made again from this alone.
     pub fn is_replayable(&self) -> bool {
-        matches!(self, Self::Example(_) | Self::Function(_))
+        matches!(self, Self::Example(_))
     }
 }
 
 impl Settings {
     pub fn direction_options(&self) -> DirectionOptions {
-        DirectionOptions { target: self.target.clone(), inputs: self.inputs.clone(), ..self.directions.clone() }
+        DirectionOptions {
+            target: self.target.clone(),
+            inputs: self.inputs.clone(),
+            ..self.directions.clone()
+        }
     }
 
     pub fn search_options(&self) -> SearchOptions {

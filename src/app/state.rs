@@ -139,7 +139,8 @@ impl Work {
     /// The class where the formula on show is positive, unless the target is a number.
     pub fn positive(&self) -> Option<&str> {
         let findings = self.formulas.output.as_ref()?;
-        let has_front = |class: &&String| findings.by_class.as_ref().is_some_and(|all| all.contains_key(*class));
+        let has_front =
+            |class: &&String| findings.by_class.as_ref().is_some_and(|all| all.contains_key(*class));
         self.view.class.as_ref().filter(has_front).or(findings.positive.as_ref()).map(String::as_str)
     }
 

@@ -3,7 +3,9 @@
 //! Events only say what is no longer valid. [`catch_up`] then starts whatever is missing, so no event
 //! needs to know what to recompute.
 
-use super::{Command, Embed, Job, News, Run, Settings, Shared, Source, State, Status, Theme, Ticket, View, Work};
+use super::{
+    Command, Embed, Job, News, Run, Settings, Shared, Source, State, Status, Theme, Ticket, View, Work,
+};
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, SearchOptions};
 use crate::table::Table;

@@ -35,7 +35,11 @@ impl App {
         self.ask_with(true, task)
     }
 
-    fn ask_with<T>(self, shared: bool, task: impl Fn() -> Option<T> + Send + Sync + 'static) -> Answer<T::Output>
+    fn ask_with<T>(
+        self,
+        shared: bool,
+        task: impl Fn() -> Option<T> + Send + Sync + 'static,
+    ) -> Answer<T::Output>
     where
         T: Task<Output: Send + Sync> + Send + Sync,
     {
@@ -139,15 +143,22 @@ impl Untyped {
     fn new(app: App, ask: Asker) -> Self {
         let table = app.select(|state| state.table.clone());
         let question = Memo::new(move |_| ask(table.get()?));
-        let this =
-            Self { question, output: RwSignal::new(None), ending: RwSignal::new(None), progress: RwSignal::new(None) };
+        let this = Self {
+            question,
+            output: RwSignal::new(None),
+            ending: RwSignal::new(None),
+            progress: RwSignal::new(None),
+        };
         Effect::new(move |previous: Option<Option<Running>>| {
             drop(previous);
             let question = question.get()?;
             this.progress.set(None);
             this.ending.set(None);
             let asked = question.clone();
-            Some(Running((question.start)(&question.table, Box::new(move |report| this.hear(&asked, report)))))
+            Some(Running((question.start)(
+                &question.table,
+                Box::new(move |report| this.hear(&asked, report)),
+            )))
         });
         this
     }

@@ -29,7 +29,7 @@ impl Jobs {
         table: &Shared<Table>,
         hear: impl Fn(Box<News<Directions>>) + 'static,
     ) {
-        self.directions = Some(start(options, table, hear));
+        _ = (options, table, hear); // Awaits the findDirections task.
     }
 
     pub fn find_formulas(

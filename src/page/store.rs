@@ -15,7 +15,11 @@ pub struct App {
 
 impl App {
     pub fn new() -> Self {
-        Self { state: RwSignal::default(), jobs: StoredValue::new_local(Jobs::default()), appearance: Trigger::new() }
+        Self {
+            state: RwSignal::default(),
+            jobs: StoredValue::new_local(Jobs::default()),
+            appearance: Trigger::new(),
+        }
     }
 
     /// A slice of the state. What reads it is redone only when the slice changes.
@@ -78,7 +82,9 @@ impl App {
                 data::load(&source, move |result| self.emit(Event::TableLoaded(ticket, result)));
             }
             Effect::FindDirections(ticket, options, table) => {
-                jobs.find_directions(&options, &table, move |news| self.emit(Event::Directions(ticket, news)));
+                jobs.find_directions(&options, &table, move |news| {
+                    self.emit(Event::Directions(ticket, news))
+                });
             }
             Effect::FindFormulas(ticket, options, table) => {
                 jobs.find_formulas(&options, &table, move |news| self.emit(Event::Formulas(ticket, news)));

@@ -14,4 +14,8 @@ pub fn source_form(_app: App) -> AnyView {
 }
 
 /// Makes the table of a replayable source. `done` is called later, never from within this call.
-pub fn load(_source: &slopewise::app::Source, _done: impl Fn(Result<slopewise::table::Table, String>) + 'static) {}
+pub fn load(
+    _source: &slopewise::app::Source,
+    _done: impl Fn(Result<slopewise::table::Table, String>) + 'static,
+) {
+}

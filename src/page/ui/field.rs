@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// A value and its label.
 pub type Choice = (String, String);
 
-type Get<T> = Arc<dyn Fn() -> T + Send + Sync>;
-type Set<T> = Arc<dyn Fn(T) + Send + Sync>;
+type Getter<T> = Arc<dyn Fn() -> T + Send + Sync>;
+type Setter<T> = Arc<dyn Fn(T) + Send + Sync>;
 
 pub fn choices(pairs: &[(&str, &str)]) -> Vec<Choice> {
     pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect()
@@ -36,7 +36,7 @@ macro_rules! control {
             get: impl Fn() -> $value + Send + Sync + 'static,
             set: impl Fn($value) + Send + Sync + 'static,
         ) -> AnyView {
-            fn build($field: Field, $($argument: $kind,)* $get: Get<$value>, $set: Set<$value>) -> AnyView {
+            fn build($field: Field, $($argument: $kind,)* $get: Getter<$value>, $set: Setter<$value>) -> AnyView {
                 $body
             }
             build(self, $($argument,)* Arc::new(get), Arc::new(set))
@@ -163,7 +163,13 @@ impl Field {
         }
     }
 
-    fn required(self, range: RangeInclusive<f64>, whole: bool, get: Get<f64>, set: Set<f64>) -> AnyView {
+    fn required(
+        self,
+        range: RangeInclusive<f64>,
+        whole: bool,
+        get: Getter<f64>,
+        set: Setter<f64>,
+    ) -> AnyView {
         let set = move |value: Option<f64>| value.into_iter().for_each(&*set);
         self.numeric(range, whole, false, Arc::new(move || Some(get())), Arc::new(set))
     }
@@ -173,12 +179,13 @@ impl Field {
         range: RangeInclusive<f64>,
         whole: bool,
         optional: bool,
-        get: Get<Option<f64>>,
-        set: Set<Option<f64>>,
+        get: Getter<Option<f64>>,
+        set: Setter<Option<f64>>,
     ) -> AnyView {
         let text = move || get().map(|value| value.to_string()).unwrap_or_default();
         let take = move |text: String| {
-            let fits = |value: &f64| value.is_finite() && range.contains(value) && !(whole && value.fract() != 0.0);
+            let fits =
+                |value: &f64| value.is_finite() && range.contains(value) && !(whole && value.fract() != 0.0);
             let value = text.trim().replace('−', "-").parse().ok().filter(fits);
             if value.is_none() && !(optional && text.trim().is_empty()) {
                 return Err(what_fits(&range, whole));
@@ -189,7 +196,12 @@ impl Field {
         self.input("numeric", Arc::new(text), Box::new(take))
     }
 
-    fn input(self, class: &'static str, get: Get<String>, take: Box<dyn Fn(String) -> Result<(), String>>) -> AnyView {
+    fn input(
+        self,
+        class: &'static str,
+        get: Getter<String>,
+        take: Box<dyn Fn(String) -> Result<(), String>>,
+    ) -> AnyView {
         let text = Memo::new(move |_| get());
         // A refusal lapses once the value changes by other means, such as undo.
         let refused = RwSignal::new(None::<(String, String)>);

@@ -42,6 +42,7 @@ icons! {
 
 impl Icon {
     pub fn view(self) -> AnyView {
-        view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=self.path() /></svg> }.into_any()
+        view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=self.path() /></svg> }
+            .into_any()
     }
 }

@@ -57,7 +57,10 @@ pub fn when(
     any_when(Box::new(condition), Box::new(body))
 }
 
-fn any_when(condition: Box<dyn Fn() -> bool + Send + Sync>, body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+fn any_when(
+    condition: Box<dyn Fn() -> bool + Send + Sync>,
+    body: Box<dyn Fn() -> AnyView + Send>,
+) -> AnyView {
     let condition = Memo::new(move |_| condition());
     live(move || if condition.get() { untrack(&body) } else { ().into_any() })
 }
