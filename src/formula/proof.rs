@@ -1,0 +1,93 @@
+//! Proves facts about a formula over a box of input ranges, by halving the box until intervals settle them.
+//!
+//! Invariant: `true` is a proof, up to rounding in the last digit. `false` only means that none was found.
+
+use super::{Expr, Input, Interval};
+use std::collections::BTreeMap;
+
+/// The range of each numeric column, by name. A column without one is unbounded.
+pub type Ranges = BTreeMap<String, Interval>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    NeverFalls,
+    NeverRises,
+}
+
+impl Input {
+    pub fn range(&self, ranges: &Ranges) -> Interval {
+        match self.label {
+            Some(_) => Interval::new(0.0, 1.0),
+            None => ranges.get(&*self.column).copied().unwrap_or(Interval::ALL),
+        }
+    }
+}
+
+/// A box, as the range of each input.
+type Sides<'a> = &'a dyn Fn(&Input) -> Interval;
+
+/// What a test makes of one box.
+enum Verdict {
+    Holds,
+    Fails,
+    Unsure,
+}
+
+impl Expr {
+    /// Bounds on the formula's values over the ranges, from a single pass.
+    pub fn interval(&self, ranges: &Ranges) -> Interval {
+        self.value(|input| input.range(ranges))
+    }
+
+    /// Whether the formula is real and continuous throughout the ranges. At most `boxes` are tried.
+    pub fn proves_defined(&self, ranges: &Ranges, boxes: usize) -> bool {
+        self.proves(ranges, boxes, &|range| match self.value(range) {
+            value if value.defined => Verdict::Holds,
+            value if value.is_empty() => Verdict::Fails,
+            _ => Verdict::Unsure,
+        })
+    }
+
+    /// Whether the formula is defined throughout the ranges and follows the trend as `column` rises.
+    pub fn proves_trend(&self, column: &str, trend: Trend, ranges: &Ranges, boxes: usize) -> bool {
+        self.proves(ranges, boxes, &|range| {
+            let (value, slope) = self.value_and_slope(column, range);
+            let slope = slope.unwrap_or(Interval::point(0.0));
+            let slope = if trend == Trend::NeverFalls { slope } else { -slope };
+            if slope.high < 0.0 {
+                Verdict::Fails
+            } else if value.defined && slope.low >= 0.0 {
+                Verdict::Holds
+            } else {
+                Verdict::Unsure
+            }
+        })
+    }
+
+    fn proves(&self, ranges: &Ranges, boxes: usize, test: &dyn Fn(Sides) -> Verdict) -> bool {
+        let inputs = self.inputs();
+        let place = |input: &Input| inputs.iter().position(|other| *other == input).expect("it is listed");
+        let mut open = vec![(inputs.iter().map(|input| input.range(ranges)).collect::<Vec<_>>(), 0)];
+        for _ in 0..boxes {
+            let Some((sides, cuts)) = open.pop() else { break };
+            match test(&|input| sides[place(input)]) {
+                Verdict::Holds => continue,
+                Verdict::Fails => return false,
+                Verdict::Unsure => {}
+            }
+            // Most false claims already fail at the center, which saves the rest of the boxes.
+            if matches!(test(&|input| Interval::point(sides[place(input)].middle())), Verdict::Fails) {
+                return false;
+            }
+            let mut turns = (cuts..cuts + sides.len()).map(|turn| (turn, turn % sides.len()));
+            let Some((turn, side)) = turns.find(|&(_, side)| sides[side].width() > 0.0) else { return false };
+            let is_indicator = inputs[side].label.is_some();
+            for half in if is_indicator { [0.0, 1.0].map(Interval::point) } else { sides[side].halves() } {
+                let mut part = sides.clone();
+                part[side] = half;
+                open.push((part, turn + 1));
+            }
+        }
+        open.is_empty()
+    }
+}
