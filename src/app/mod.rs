@@ -4,12 +4,14 @@
 //! returning them.
 
 mod examples;
+pub mod lesson;
 pub mod picture;
 mod run;
 mod settings;
 mod shared;
 mod state;
 mod update;
+pub mod wording;
 
 pub use examples::{EXAMPLES, Example};
 pub use run::{Command, News, Progress, Run, Status, Ticket};

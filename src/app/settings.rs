@@ -84,6 +84,16 @@ pub enum Model {
     RuleLists,
 }
 
+impl View {
+    /// Shows an input's direction, on a plot that has the input as an axis.
+    pub fn show_input(&mut self, input: String) {
+        if ![&self.stage.x, &self.stage.y].into_iter().flatten().any(|axis| *axis == input) {
+            self.stage.x = None;
+        }
+        self.by = Some(input);
+    }
+}
+
 impl Source {
     /// Whether the table can be made again from this alone.
     pub fn is_replayable(&self) -> bool {
@@ -113,7 +123,13 @@ impl Settings {
         // These were statements about the old target.
         (self.directions.positive, self.search.positive) = (None, None);
         self.search.knowledge = Default::default();
+        self.directions.by = None;
         self.target = target;
+    }
+
+    pub fn choose_inputs(&mut self, inputs: Vec<String>) {
+        self.directions.by.take_if(|by| by.iter().any(|input| !inputs.contains(input)));
+        self.inputs = Some(inputs);
     }
 
     /// Drops the names that `table` lacks. Without a target, the last column is taken.

@@ -2,7 +2,8 @@
 //!
 //! Invariant: the results in [`Work`] were computed from its table and settings.
 
-use super::{Job, Run, Settings, Shared, Status, Ticket, View};
+use super::lesson::Place;
+use super::{Job, Progress, Run, Settings, Shared, Status, Ticket, View};
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, Member, SearchOptions};
 use crate::table::Table;
@@ -37,6 +38,7 @@ pub struct Work {
     pub table: Option<Shared<Table>>,
     pub directions: Run<DirectionOptions, Directions>,
     pub formulas: Run<SearchOptions, Findings>,
+    pub lesson: Option<Place>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,6 +122,14 @@ impl Work {
         }
     }
 
+    /// Of the job on show.
+    pub fn progress(&self) -> &Progress {
+        match self.settings.job {
+            Job::Directions => &self.directions.progress,
+            Job::Formulas => &self.formulas.progress,
+        }
+    }
+
     /// The names of the inputs in use.
     pub fn inputs(&self) -> Vec<String> {
         let Some(table) = &self.table else { return Vec::new() };
@@ -128,11 +138,19 @@ impl Work {
         indices.into_iter().map(|index| table.columns()[index].name.clone()).collect()
     }
 
+    pub fn numeric_inputs(&self) -> Vec<String> {
+        let Some(table) = &self.table else { return Vec::new() };
+        let mut inputs = self.inputs();
+        inputs.retain(|name| table.column(name).is_ok_and(|column| column.numbers().is_some()));
+        inputs
+    }
+
     /// The input whose direction is on show: the chosen one, or else the first numeric input.
     pub fn by(&self) -> Option<String> {
-        let table = self.table.as_ref()?;
-        let mut numeric = self.inputs();
-        numeric.retain(|name| table.column(name).is_ok_and(|column| column.numbers().is_some()));
+        let mut numeric = self.numeric_inputs();
+        if let Some(only) = &self.settings.directions.by {
+            numeric.retain(|name| only.contains(name));
+        }
         self.view.by.clone().filter(|by| numeric.contains(by)).or_else(|| numeric.into_iter().next())
     }
 

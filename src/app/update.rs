@@ -3,6 +3,7 @@
 //! Events only say what is no longer valid. [`catch_up`] then starts whatever is missing, so no event
 //! needs to know what to recompute.
 
+use super::lesson::Place;
 use super::{
     Command, Embed, Job, News, Run, Settings, Shared, Source, State, Status, Theme, Ticket, View, Work,
 };
@@ -22,6 +23,9 @@ pub enum Event {
     ViewChanged(Box<View>),
     /// Points were painted, or a column was added or changed. The settings are kept where they still fit.
     TableEdited(Source, Shared<Table>),
+    /// A step's setup replaces the user's. Results are kept where the setups agree.
+    LessonOpened(Place),
+    LessonClosed,
     TableLoaded(Ticket, Result<Table, String>),
     Commanded(Command),
     Directions(Ticket, Box<News<Directions>>),
@@ -57,8 +61,16 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
             remember(state);
             let settings = Settings { source, ..state.settings.clone() };
             let view = View { row: None, leaf: None, ..state.view.clone() };
-            replace(state, Work::new(settings, view, Some(table)), &mut effects);
+            let work = Work { lesson: state.lesson.clone(), ..Work::new(settings, view, Some(table)) };
+            replace(state, work, &mut effects);
         }
+        Event::LessonOpened(place) => {
+            change_settings(state, place.step().settings.clone(), &mut effects);
+            state.view = place.step().view.clone();
+            state.lesson = Some(place);
+            fit(state);
+        }
+        Event::LessonClosed => state.lesson = None,
         Event::TableLoaded(ticket, result) if state.loading == Some(ticket) => {
             state.loading = None;
             match result {
@@ -180,7 +192,8 @@ fn change_settings(state: &mut State, settings: Settings, effects: &mut Vec<Effe
     let old = std::mem::replace(&mut state.settings, settings);
     if old.source != state.settings.source && state.settings.source.is_replayable() {
         let view = View { row: None, leaf: None, formula: None, ..state.view.clone() };
-        return replace(state, Work::new(state.settings.clone(), view, None), effects);
+        let work = Work { lesson: state.lesson.clone(), ..Work::new(state.settings.clone(), view, None) };
+        return replace(state, work, effects);
     }
     if old.direction_options() != state.settings.direction_options() {
         discard(state, Job::Directions, effects);

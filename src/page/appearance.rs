@@ -2,12 +2,12 @@
 
 use crate::App;
 use leptos::prelude::*;
-use slopewise::app::Theme;
+use slopewise::app::{Event, Theme};
 use wasm_bindgen::prelude::*;
 
 pub fn follow(app: App) {
     let system_is_dark = RwSignal::new(false);
-    if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
+    if let Some(query) = dark_query() {
         system_is_dark.set(query.matches());
         let changed = Closure::<dyn Fn()>::new({
             let query = query.clone();
@@ -29,4 +29,37 @@ pub fn follow(app: App) {
     // At once as well, so that the first plots are drawn in the right colors.
     untrack(apply);
     Effect::new(apply);
+}
+
+/// Restores the theme of the last visit, and stores each change. Where storage is blocked, the theme
+/// lasts for this visit only.
+pub fn remember(app: App) {
+    const KEY: &str = "slopewise-theme";
+    const NAMES: [(Theme, &str); 2] = [(Theme::Light, "light"), (Theme::Dark, "dark")];
+    let Ok(Some(storage)) = window().local_storage() else { return };
+    let stored = storage.get_item(KEY).ok().flatten();
+    if let Some((theme, _)) = NAMES.into_iter().find(|(_, name)| stored.as_deref() == Some(name)) {
+        app.emit(Event::ThemeChosen(theme));
+    }
+    let theme = app.select(|state| state.theme);
+    Effect::new(move || {
+        _ = match NAMES.into_iter().find(|(named, _)| *named == theme.get()) {
+            Some((_, name)) => storage.set_item(KEY, name),
+            None => storage.remove_item(KEY),
+        };
+    });
+}
+
+/// Swaps light and dark. Landing on the system's own choice goes back to following the system.
+pub fn swap_theme(app: App) {
+    let system_is_dark = dark_query().is_some_and(|query| query.matches());
+    app.emit(Event::ThemeChosen(match (app.peek(|state| state.theme), system_is_dark) {
+        (Theme::Auto | Theme::Light, false) => Theme::Dark,
+        (Theme::Auto | Theme::Dark, true) => Theme::Light,
+        (Theme::Dark, false) | (Theme::Light, true) => Theme::Auto,
+    }));
+}
+
+fn dark_query() -> Option<web_sys::MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok().flatten()
 }

@@ -1,29 +1,46 @@
 //! Where everything goes: the setup, the plot and the findings, from left to right.
 
 use crate::ui::{self, Icon, live, when};
-use crate::{App, data, embed, knowledge, reasoning, saving, stage};
+use crate::{App, embed, findings, lesson, masthead, setup, stage};
 use leptos::prelude::*;
 use slopewise::app::{Event, Panel};
 
 pub fn page(app: App) -> AnyView {
-    let notice = app.select(|state| state.notice.clone());
-    let dismiss = move || app.emit(Event::Noticed(None));
+    let plot = |app| view! { <section class="stage" aria-label="Plot">{stage::stage(app)}</section> }.into_any();
     view! {
-        <header class="masthead"><h1>"Slopewise"</h1><div class="tools">{saving::buttons(app)}{embed::button(app)}</div></header>
+        {when(move || app.with(|state| state.embed.is_none()), move || masthead::masthead(app))}
         <main>
-            {live(move || notice.get().map(|text| view! {
-                <div class="notice" role="alert">
-                    <p>{text}</p>
-                    {ui::icon_button("quiet icon-only", Icon::Close, "Dismiss", dismiss)}
-                </div>
-            }).into_any())}
+            {notice(app)}
+            {shown(app, &[Panel::Lesson], lesson::banner)}
             <div class="workbench">
-                <div class="setup"><section class="essentials">{data::buttons(app)}{data::source_form(app)}</section></div>
-                {when(move || app.with(|state| state.shows(Panel::Plot)), move || view! { <section class="stage" aria-label="Plot">{stage::stage(app)}</section> }.into_any())}
-                <section class="results"><div class="panel stack">{stage::pareto_chart(app)}{knowledge::next_steps(app)}{reasoning::panel(app)}{knowledge::panel(app)}</div></section>
+                <div class="setup">
+                    {shown(app, &[Panel::Data, Panel::Question], setup::essentials)}
+                    {shown(app, &[Panel::Settings], setup::particulars)}
+                </div>
+                {shown(app, &[Panel::Plot], plot)}
+                {shown(app, &[Panel::Run, Panel::Findings, Panel::Tools], findings::panel)}
             </div>
         </main>
         {embed::footer(app)}
     }
     .into_any()
+}
+
+/// Builds `part` unless an embed leaves out all of `panels`.
+pub fn shown(app: App, panels: &'static [Panel], part: fn(App) -> AnyView) -> AnyView {
+    when(move || app.with(|state| panels.iter().any(|&panel| state.shows(panel))), move || part(app))
+}
+
+fn notice(app: App) -> AnyView {
+    let notice = app.select(|state| state.notice.clone());
+    live(move || {
+        let Some(text) = notice.get() else { return ().into_any() };
+        view! {
+            <div class="notice" role="alert">
+                <p>{text}</p>
+                {ui::icon_button("quiet icon-only", Icon::Close, "Dismiss", move || app.emit(Event::Noticed(None)))}
+            </div>
+        }
+        .into_any()
+    })
 }

@@ -12,13 +12,17 @@ mod math; // Typeset formulas.
 mod ui; // Buttons, fields and dialogs.
 
 mod data; // Opening, sampling and viewing tables.
+mod findings; // The answers, as sentences and formulas.
 mod embed; // Living in another site.
 mod knowledge; // The knowledge tab.
+mod lesson; // The lessons, and the list of them.
 mod reasoning; // The reasoning tab.
 mod saving; // Autosave, projects, links and reports.
+mod setup; // The data, the question and the settings.
 mod stage; // The central plot.
 
 mod layout; // Where everything goes.
+mod masthead; // The page's header.
 
 use store::App;
 
@@ -26,6 +30,8 @@ fn main() {
     leptos::mount::mount_to_body(|| {
         let app = App::new();
         if !embed::start(app) {
+            appearance::remember(app);
+            lesson::keep_link(app);
             saving::start(app);
         }
         appearance::follow(app);

@@ -152,15 +152,42 @@ impl Field {
                     </label>
                 }
             };
-            view! {
-                <fieldset class=format!("field {}", field.class) aria-describedby=field.hint_id()>
-                    <legend>{field.label.clone()}</legend>
-                    <div class="segments">{options.into_iter().map(option).collect_view()}</div>
-                    {field.hint_view()}
-                </fieldset>
-            }
-            .into_any()
+            field.group("segments", options.into_iter().map(option).collect_view().into_any())
         }
+    }
+
+    control! {
+        /// Any number of choices. The chosen ones are passed on in the order of `options`.
+        chips(options: Vec<Choice>) of Vec<String> = |field, get, set| {
+            let chosen = Memo::new(move |_| get());
+            let values: Arc<[String]> = options.iter().map(|(value, _)| value.clone()).collect();
+            let option = |(value, label): Choice| {
+                let (set, values, mine) = (set.clone(), values.clone(), value.clone());
+                let toggle = move |event| {
+                    let (on, before) = (event_target_checked(&event), chosen.get_untracked());
+                    let kept = |other: &&String| if **other == value { on } else { before.contains(other) };
+                    set(values.iter().filter(kept).cloned().collect());
+                };
+                view! {
+                    <label>
+                        <input type="checkbox" prop:checked=move || chosen.read().contains(&mine) on:change=toggle />
+                        <span>{label}</span>
+                    </label>
+                }
+            };
+            field.group("chips", options.into_iter().map(option).collect_view().into_any())
+        }
+    }
+
+    fn group(self, class: &'static str, options: AnyView) -> AnyView {
+        view! {
+            <fieldset class=format!("field {}", self.class) aria-describedby=self.hint_id()>
+                <legend>{self.label.clone()}</legend>
+                <div class=class>{options}</div>
+                {self.hint_view()}
+            </fieldset>
+        }
+        .into_any()
     }
 
     fn required(

@@ -86,3 +86,45 @@ pub fn error(message: impl Into<String>) -> AnyView {
     let message: String = message.into();
     view! { <p class="error" role="alert">{message}</p> }.into_any()
 }
+
+/// Disables a button while `condition` is false.
+pub fn enabled(button: AnyView, condition: impl Fn() -> bool + Send + 'static) -> AnyView {
+    marked(button, "disabled", Box::new(move || (!condition()).then_some("")))
+}
+
+/// Makes a button a switch that is on while `condition` is true.
+pub fn pressed(button: AnyView, condition: impl Fn() -> bool + Send + 'static) -> AnyView {
+    marked(button, "aria-pressed", Box::new(move || Some(if condition() { "true" } else { "false" })))
+}
+
+fn marked(element: AnyView, name: &'static str, value: Box<dyn Fn() -> Option<&'static str> + Send>) -> AnyView {
+    element.attr(name, move || value()).into_any()
+}
+
+/// A list of small print.
+pub fn notes(notes: impl IntoIterator<Item = String>) -> AnyView {
+    let items: Vec<_> = notes.into_iter().map(|note| view! { <li>{note}</li> }.into_any()).collect();
+    (!items.is_empty()).then(|| view! { <ul class="notes hint">{items}</ul> }).into_any()
+}
+
+/// A table whose first row and first column are headings.
+pub fn table(caption: &str, rows: Vec<Vec<String>>) -> AnyView {
+    let line = |(row, cells): (usize, Vec<String>)| {
+        let cell = |(column, text): (usize, String)| match (row, column) {
+            _ if text.is_empty() => view! { <td></td> }.into_any(),
+            (0, _) => view! { <th scope="col">{text}</th> }.into_any(),
+            (_, 0) => view! { <th scope="row">{text}</th> }.into_any(),
+            _ => view! { <td>{text}</td> }.into_any(),
+        };
+        view! { <tr>{cells.into_iter().enumerate().map(cell).collect::<Vec<_>>()}</tr> }.into_any()
+    };
+    view! {
+        <div class="scrolls" tabindex="0" role="group" aria-label=caption.to_owned()>
+            <table>
+                <caption>{caption.to_owned()}</caption>
+                <tbody>{rows.into_iter().enumerate().map(line).collect::<Vec<_>>()}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,108 @@
+//! The question: which job, about which column, from which inputs.
+
+use super::named;
+use crate::App;
+use crate::ui::{self, Field, choices, live};
+use leptos::prelude::*;
+use slopewise::app::{Job, Settings, State};
+use slopewise::table::Values;
+
+/// With more inputs than this, there are buttons to choose all or none.
+const FEW_INPUTS: usize = 8;
+/// A column with more classes than this is an identifier in all but name.
+const MOST_CLASSES_LISTED: usize = 200;
+
+pub fn section(app: App) -> AnyView {
+    let job = app.select(|state| state.settings.job);
+    let jobs = Field::new("Find").class("unlabeled").segments(
+        choices(&[("directions", "Directions"), ("formulas", "Formulas")]),
+        move || if job.get() == Job::Directions { "directions" } else { "formulas" }.into(),
+        move |name| app.set(|settings| settings.job = if name == "directions" { Job::Directions } else { Job::Formulas }),
+    );
+    let meaning = move || {
+        ui::hint(match job.get() {
+            Job::Directions => "Where does the target rise, fall or stay steady as each input grows?",
+            Job::Formulas => "Which short formula fits the target, or separates its classes?",
+        })
+    };
+    // The last table's columns stay up while the next one loads, so that the controls don't jump.
+    let columns = Memo::new(move |last: Option<&Vec<String>>| {
+        let table = app.with(|state| state.table.clone());
+        let names = table.map(|table| table.columns().iter().map(|column| column.name.clone()).collect());
+        names.or(last.cloned()).unwrap_or_default()
+    });
+    let target = app.select(|state| state.settings.target.clone());
+    let targets = move || {
+        Field::new("Target").select(named(columns.get()).collect(), move || target.get(), move |name| {
+            app.set(|settings| settings.choose_target(name));
+        })
+    };
+    view! {
+        <section class="stack" aria-label="Question">
+            <h2>"Question"</h2>
+            {jobs}
+            {live(meaning)}
+            {live(targets)}
+            {positive_class(app)}
+            {inputs(app, columns, target)}
+        </section>
+    }
+    .into_any()
+}
+
+fn positive_class(app: App) -> AnyView {
+    let classes = app.select(|state| (state.settings.job, classes(state)));
+    live(move || {
+        let (job, classes) = classes.get();
+        if classes.len() < 2 {
+            return ().into_any();
+        }
+        let unchosen = match (job, classes.len()) {
+            (_, 2) => None,
+            (Job::Directions, _) => Some("Choose a class"),
+            (Job::Formulas, _) => Some("Each class in turn"),
+        };
+        let default = if unchosen.is_some() { String::new() } else { classes[1].clone() };
+        let options = unchosen.map(|label| (String::new(), label.into())).into_iter().chain(named(classes));
+        let chosen = move |settings: &Settings| match job {
+            Job::Directions => settings.directions.positive.clone(),
+            Job::Formulas => settings.search.positive.clone(),
+        };
+        Field::new("Class of interest").select(
+            options.collect(),
+            move || app.with(|state| chosen(&state.settings)).unwrap_or(default.clone()),
+            move |class| {
+                let class = Some(class).filter(|class| !class.is_empty());
+                app.set(|settings| (settings.directions.positive, settings.search.positive) = (class.clone(), class));
+            },
+        )
+    })
+}
+
+fn classes(state: &State) -> Vec<String> {
+    let target = state.table.as_ref().and_then(|table| table.column(&state.settings.target).ok());
+    match target.map(|column| &column.values) {
+        Some(Values::Category { labels, .. }) => labels.iter().take(MOST_CLASSES_LISTED).cloned().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn inputs(app: App, columns: Memo<Vec<String>>, target: Memo<String>) -> AnyView {
+    let used = app.select(State::inputs);
+    let choose = move |inputs| app.set(|settings| settings.choose_inputs(inputs));
+    live(move || {
+        let mut candidates = columns.get();
+        candidates.retain(|name| *name != *target.read());
+        let shortcuts = (candidates.len() > FEW_INPUTS).then(|| {
+            let all = candidates.clone();
+            view! {
+                <div class="row">
+                    {ui::button("quiet small", "All", move || choose(all.clone()))}
+                    {ui::button("quiet small", "None", move || choose(Vec::new()))}
+                </div>
+            }
+        });
+        let chips = Field::new("Inputs").chips(named(candidates).collect(), move || used.get(), choose);
+        view! { <div class="inputs">{chips}{shortcuts}</div> }.into_any()
+    })
+}
