@@ -10,6 +10,8 @@ mod run;
 mod settings;
 mod shared;
 mod state;
+#[cfg(test)]
+mod tests;
 mod update;
 pub mod wording;
 
