@@ -134,7 +134,11 @@ impl Place {
     /// The URL fragment that leads here, without its `#`.
     pub fn link(&self) -> Option<String> {
         let id = self.lesson.id.as_ref()?;
-        Some(if self.step == 0 { format!("lesson={id}") } else { format!("lesson={id}&step={}", self.step + 1) })
+        Some(if self.step == 0 {
+            format!("lesson={id}")
+        } else {
+            format!("lesson={id}&step={}", self.step + 1)
+        })
     }
 
     /// The lesson's id and the step in a URL fragment, if it is a lesson's link.
@@ -165,7 +169,8 @@ where
     let Some(patch) = patch else { return Ok(base) };
     let mut merged = json!(base);
     merge(&mut merged, &patch);
-    let result = serde_json::from_value(merged).map_err(|error| Error::WrongSetting(step, error.to_string()))?;
+    let result =
+        serde_json::from_value(merged).map_err(|error| Error::WrongSetting(step, error.to_string()))?;
     match stray_key(&patch, &json!(result)) {
         Some(key) => Err(Error::UnknownSetting(step, key.into())),
         None => Ok(result),
@@ -191,5 +196,6 @@ fn merge(base: &mut Value, patch: &Value) {
 /// A key of `patch` that had no effect on `result`, which is how a misspelled setting shows.
 fn stray_key<'a>(patch: &'a Value, result: &Value) -> Option<&'a str> {
     let mut changes = patch.as_object()?.iter().filter(|(_, change)| !change.is_null());
-    changes.find_map(|(key, change)| result.get(key).map_or(Some(key.as_str()), |kept| stray_key(change, kept)))
+    changes
+        .find_map(|(key, change)| result.get(key).map_or(Some(key.as_str()), |kept| stray_key(change, kept)))
 }

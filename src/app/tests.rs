@@ -23,7 +23,9 @@ fn set(state: &mut State, change: impl FnOnce(&mut Settings)) -> Vec<Effect> {
 
 fn ticket(effects: &[Effect]) -> Ticket {
     match effects.last() {
-        Some(Effect::Load(ticket, _) | Effect::FindDirections(ticket, ..) | Effect::FindFormulas(ticket, ..)) => *ticket,
+        Some(
+            Effect::Load(ticket, _) | Effect::FindDirections(ticket, ..) | Effect::FindFormulas(ticket, ..),
+        ) => *ticket,
         _ => panic!("nothing was started: {effects:?}"),
     }
 }
@@ -88,7 +90,10 @@ fn a_late_result_never_appears_under_newer_data_or_settings() {
 fn a_change_recomputes_only_the_job_that_it_affects() {
     let mut state = searched();
     assert_eq!(set(&mut state, |settings| settings.directions.rules = false), []);
-    assert!(matches!(set(&mut state, |settings| settings.job = Job::Directions)[..], [Effect::FindDirections(..)]));
+    assert!(matches!(
+        set(&mut state, |settings| settings.job = Job::Directions)[..],
+        [Effect::FindDirections(..)]
+    ));
     assert_eq!(set(&mut state, |settings| settings.job = Job::Formulas), []);
     assert_eq!(state.formula(), Some("x"));
 }
@@ -155,7 +160,10 @@ fn a_faulty_lesson_is_refused_with_its_cause() {
         (r#"("exampel": "pendulum")"#, "unknown field `exampel`"),
         (r#"("example": "pendel")"#, "\"pendel\""),
         (r#"("settings": {})"#, "Step 1 of this lesson has no data"),
-        (r#"("example": "pendulum"), ("settings": {"search": {"sead": 2}})"#, "Step 2 of this lesson sets \"sead\""),
+        (
+            r#"("example": "pendulum"), ("settings": {"search": {"sead": 2}})"#,
+            "Step 2 of this lesson sets \"sead\"",
+        ),
         (r#"("example": "pendulum", "view": {"row": "first"})"#, "wrong kind"),
     ] {
         let message = lesson(steps).unwrap_err().to_string();
@@ -173,7 +181,9 @@ fn the_template_of_any_example_is_a_lesson_that_shows_it() {
 
 #[test]
 fn every_listed_lesson_reads_and_each_step_has_a_link() {
-    let read = |name: &str| std::fs::read_to_string(format!("{}/www/lessons/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let read = |name: &str| {
+        std::fs::read_to_string(format!("{}/www/lessons/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
     for id in read("index.txt").split_whitespace() {
         let lesson = Lesson::read(Some(id.into()), &read(&format!("{id}.json")));
         let lesson = Shared::new(lesson.unwrap_or_else(|error| panic!("{id}: {error}")));

@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use slopewise::app::{Event, Panel};
 
 pub fn page(app: App) -> AnyView {
-    let plot = |app| view! { <section class="stage" aria-label="Plot">{stage::stage(app)}</section> }.into_any();
+    let plot =
+        |app| view! { <section class="stage" aria-label="Plot">{stage::stage(app)}</section> }.into_any();
     view! {
         {when(move || app.with(|state| state.embed.is_none()), move || masthead::masthead(app))}
         <main>

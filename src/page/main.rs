@@ -12,8 +12,8 @@ mod math; // Typeset formulas.
 mod ui; // Buttons, fields and dialogs.
 
 mod data; // Opening, sampling and viewing tables.
-mod findings; // The answers, as sentences and formulas.
 mod embed; // Living in another site.
+mod findings; // The answers, as sentences and formulas.
 mod knowledge; // The knowledge tab.
 mod lesson; // The lessons, and the list of them.
 mod reasoning; // The reasoning tab.

@@ -19,7 +19,10 @@ pub fn findings(app: App) -> AnyView {
     let by = app.select(|state| state.by());
     live(move || {
         let Some(found) = found.get() else { return placeholder(app) };
-        let left_out = found.left_out.iter().map(|out| format!("{} left out because {}.", counted(out.rows, "row"), out.reason));
+        let left_out = found
+            .left_out
+            .iter()
+            .map(|out| format!("{} left out because {}.", counted(out.rows, "row"), out.reason));
         let (notes, heading) = (found.notes.clone(), format!("How {} changes", found.subject));
         view! {
             <h3 class="headline">{heading}</h3>
@@ -58,18 +61,22 @@ fn model_picker(app: App, model: Memo<Model>) -> AnyView {
 fn overview(app: App, found: &Shared<Directions>, model: Model, by: Memo<Option<String>>) -> AnyView {
     let mut order: Vec<_> = (0..found.inputs.len()).collect();
     if order.len() > MOST_LISTED {
-        let moves = |&index: &usize| signs(&found.inputs[index]).iter().any(|sign| matches!(sign, Sign::Rises | Sign::Falls));
+        let moves = |&index: &usize| {
+            signs(&found.inputs[index]).iter().any(|sign| matches!(sign, Sign::Rises | Sign::Falls))
+        };
         let (moving, still): (Vec<_>, Vec<_>) = order.into_iter().partition(moves);
         order = [moving, still].concat();
     }
     let rest = order.split_off(order.len().min(MOST_LISTED));
     let found = found.clone();
     let list = move |indices: &[usize]| {
-        let items: Vec<_> = indices.iter().map(|&index| input(app, found.clone(), index, model, by)).collect();
+        let items: Vec<_> =
+            indices.iter().map(|&index| input(app, found.clone(), index, model, by)).collect();
         view! { <ul class="overview">{items}</ul> }.into_any()
     };
     let first = list(&order);
-    let more = (!rest.is_empty()).then(|| fold(counted(rest.len(), "more input"), false, move || list(&rest)));
+    let more =
+        (!rest.is_empty()).then(|| fold(counted(rest.len(), "more input"), false, move || list(&rest)));
     view! { {first} {more} }.into_any()
 }
 
@@ -82,7 +89,13 @@ fn signs(input: &InputDirections) -> Vec<Sign> {
     Sign::ALL.into_iter().filter(given).collect()
 }
 
-fn input(app: App, found: Shared<Directions>, index: usize, model: Model, by: Memo<Option<String>>) -> AnyView {
+fn input(
+    app: App,
+    found: Shared<Directions>,
+    index: usize,
+    model: Model,
+    by: Memo<Option<String>>,
+) -> AnyView {
     let input = &found.inputs[index];
     let name = input.input.clone();
     let is_shown = Memo::new({
@@ -106,8 +119,12 @@ fn input(app: App, found: Shared<Directions>, index: usize, model: Model, by: Me
             (None, _) => ().into_any(),
         };
         let tally = Sign::ALL.into_iter().zip(input.counts).filter(|&(_, rows)| rows > 0);
-        let tally: Vec<_> = tally.map(|(sign, rows)| format!("{} {}", count(rows as u64), verb(sign))).collect();
-        let doubts = input.doubts.iter().map(|doubt| format!("Unknown in {} because {}.", counted(doubt.rows, "row"), doubt.reason));
+        let tally: Vec<_> =
+            tally.map(|(sign, rows)| format!("{} {}", count(rows as u64), verb(sign))).collect();
+        let doubts = input
+            .doubts
+            .iter()
+            .map(|doubt| format!("Unknown in {} because {}.", counted(doubt.rows, "row"), doubt.reason));
         view! { <div class="details">{rules}{ui::hint(format!("Rows: {}.", tally.join(", ")))}{ui::notes(doubts)}</div> }.into_any()
     };
     view! { <li>{head}{when(move || is_shown.get(), details)}</li> }.into_any()
@@ -146,13 +163,16 @@ fn verb(sign: Sign) -> &'static str {
 }
 
 fn badge(sign: Sign) -> AnyView {
-    view! { <span class=format!("sign {}", verb(sign)) aria-hidden="true">{sign.symbol().to_string()}</span> }.into_any()
+    view! { <span class=format!("sign {}", verb(sign)) aria-hidden="true">{sign.symbol().to_string()}</span> }
+        .into_any()
 }
 
 /// A bar that shows how the rows divide between the signs. The input's details give the counts.
 fn shares(counts: [usize; 4]) -> AnyView {
     let parts = Sign::ALL.into_iter().zip(counts).filter(|&(_, rows)| rows > 0);
-    let parts: Vec<_> = parts.map(|(sign, rows)| view! { <span class=verb(sign) style:flex-grow=rows.to_string()></span> }).collect();
+    let parts: Vec<_> = parts
+        .map(|(sign, rows)| view! { <span class=verb(sign) style:flex-grow=rows.to_string()></span> })
+        .collect();
     view! { <span class="shares">{parts}</span> }.into_any()
 }
 
@@ -163,7 +183,8 @@ fn key() -> AnyView {
         "Steady: any effect is negligible.",
         "Unknown: the data can't tell.",
     ];
-    let lines = Sign::ALL.into_iter().zip(meanings).map(|(sign, meaning)| view! { <li>{badge(sign)}{meaning}</li> });
+    let lines =
+        Sign::ALL.into_iter().zip(meanings).map(|(sign, meaning)| view! { <li>{badge(sign)}{meaning}</li> });
     view! {
         <ul class="key">{lines.collect::<Vec<_>>()}</ul>
         {ui::hint("Q(+x, −y) is short for “rises with x and falls with y”. Directions say what the data shows, not what causes what.")}

@@ -41,9 +41,12 @@ pub fn findings(app: App) -> AnyView {
 
 /// The scores of the formula on show. One that isn't on the front is scored by a worker.
 fn member_on_show(app: App) -> Memo<Option<Member>> {
-    let on_front = app.select(|state| state.front().0.iter().find(|member| Some(&*member.text) == state.formula()).cloned());
+    let on_front = app.select(|state| {
+        state.front().0.iter().find(|member| Some(&*member.text) == state.formula()).cloned()
+    });
     let scored = app.ask(move || {
-        let (formula, search) = app.with(|state| Some((state.view.formula.clone()?, state.scoring_options())))?;
+        let (formula, search) =
+            app.with(|state| Some((state.view.formula.clone()?, state.scoring_options())))?;
         on_front.read().is_none().then_some(ScoreOptions { formula, refit: false, search })
     });
     Memo::new(move |_| on_front.get().or_else(|| scored.get().as_deref().cloned()))
@@ -99,7 +102,8 @@ fn next_steps(app: App) -> AnyView {
 
 fn front(app: App) -> AnyView {
     let members = app.select(|state| state.front().0.to_vec());
-    let metric = app.select(|state| state.formulas.output.as_ref().map(|found| found.metric).unwrap_or_default());
+    let metric =
+        app.select(|state| state.formulas.output.as_ref().map(|found| found.metric).unwrap_or_default());
     let suggested = app.select(|state| {
         let (front, suggested) = state.front();
         front.get(suggested).map(|member| member.text.clone())
@@ -145,12 +149,18 @@ fn front(app: App) -> AnyView {
 fn combination(found: Memo<Option<Shared<Findings>>>) -> AnyView {
     let exists = move || found.get().is_some_and(|found| found.combination.is_some());
     when(exists, move || {
-        fold("All classes together", true, move || live(move || found.get().map(|found| scores::combination(&found)).into_any()))
+        fold("All classes together", true, move || {
+            live(move || found.get().map(|found| scores::combination(&found)).into_any())
+        })
     })
 }
 
 fn notes(app: App, found: &Findings) -> AnyView {
-    let rows = format!("{} for training and {} for testing.", counted(found.rows.train, "row"), count(found.rows.test as u64));
+    let rows = format!(
+        "{} for training and {} for testing.",
+        counted(found.rows.train, "row"),
+        count(found.rows.test as u64)
+    );
     let seed = app.peek(|state| state.formulas.asked.as_ref().map(|asked| asked.seed));
     let work = seed.map(|seed| format!("{} evaluations with seed {seed}.", count(found.evaluations)));
     ui::notes(found.notes.iter().cloned().chain([rows]).chain(work))

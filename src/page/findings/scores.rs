@@ -14,7 +14,9 @@ pub fn summary(state: &State, member: &Member) -> AnyView {
     let tile = |name: &'static str, value: String| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
     let meaning = match found.metric {
         Metric::R2 => "R², where 1 is a perfect fit. The baseline always answers the mean.",
-        Metric::Accuracy => "The share of rows classed right. The baseline always answers the commonest class.",
+        Metric::Accuracy => {
+            "The share of rows classed right. The baseline always answers the commonest class."
+        }
         Metric::BalancedAccuracy => "Balanced accuracy. The baseline always answers one class.",
     };
     view! {
@@ -40,7 +42,8 @@ pub fn errors(found: &Findings, member: &Member) -> AnyView {
         let known = cells.iter().any(Option::is_some);
         known.then(|| headed(name, cells.into_iter().map(|cell| cell.unwrap_or("–".into()))))
     };
-    let residual = |name, part: fn(Residuals) -> f64| line(name, &|details| details.residuals.map(part).map(quantity));
+    let residual =
+        |name, part: fn(Residuals) -> f64| line(name, &|details| details.residuals.map(part).map(quantity));
     let lines = [
         Some(headed("", parts.iter().map(|(name, _)| name.to_string()))),
         line("Rows", &|details| Some(count(details.rows as u64))),
@@ -57,17 +60,24 @@ pub fn errors(found: &Findings, member: &Member) -> AnyView {
     };
     let matrices = parts.iter().filter_map(|(name, details)| {
         let counts = details.confusion?;
-        let rows = [vec![counts.true_positives, counts.false_negatives], vec![counts.false_positives, counts.true_negatives]];
+        let rows = [
+            vec![counts.true_positives, counts.false_negatives],
+            vec![counts.false_positives, counts.true_negatives],
+        ];
         Some(confusion(name, &classes, &rows))
     });
-    matrices.chain([ui::table("Measures", lines.into_iter().flatten().collect())]).collect::<Vec<_>>().into_any()
+    matrices
+        .chain([ui::table("Measures", lines.into_iter().flatten().collect())])
+        .collect::<Vec<_>>()
+        .into_any()
 }
 
 /// How the classes' formulas do when each row takes the class whose formula is largest.
 pub fn combination(found: &Findings) -> AnyView {
     let Some(all) = &found.combination else { return ().into_any() };
     let score = |score| wording::score(found.metric, score);
-    let test = all.test_score.map(|test| format!(" and {} on the test rows", score(test))).unwrap_or_default();
+    let test =
+        all.test_score.map(|test| format!(" and {} on the test rows", score(test))).unwrap_or_default();
     let sentence = format!(
         "Each row takes the class whose suggested formula is surest. {} is {} on the training rows{test}; the baseline has {}.",
         wording::metric(found.metric),

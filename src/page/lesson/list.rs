@@ -38,13 +38,17 @@ fn list(app: App, open: RwSignal<bool>) -> AnyView {
     live(move || match lessons.get() {
         None => ui::hint("Loading…"),
         Some(Err(message)) => ui::error(message),
-        Some(Ok(lessons)) => view! { <ol class="lessons">{lessons.into_iter().map(card).collect::<Vec<_>>()}</ol> }.into_any(),
+        Some(Ok(lessons)) => {
+            view! { <ol class="lessons">{lessons.into_iter().map(card).collect::<Vec<_>>()}</ol> }.into_any()
+        }
     })
 }
 
 /// The lessons that `lessons/index.txt` names, one a line.
 async fn fetch_all() -> Result<Vec<Shared<Lesson>>, String> {
-    let index = fetch_text("lessons/index.txt").await.ok_or("The lessons could not be loaded. Check the connection.")?;
+    let index = fetch_text("lessons/index.txt")
+        .await
+        .ok_or("The lessons could not be loaded. Check the connection.")?;
     let lessons = futures::future::join_all(index.split_whitespace().map(|id| fetch(id.into()))).await;
     lessons.into_iter().map(|lesson| lesson.map(Shared::new)).collect()
 }
@@ -93,8 +97,11 @@ fn own(app: App, open: RwSignal<bool>) -> AnyView {
 
 async fn read(file: File) -> Result<Lesson, String> {
     if file.size() > LARGEST_FILE_BYTES {
-        return Err("This file is over 1 MB, which is too large for a lesson. Choose a lesson's .json file.".into());
+        return Err(
+            "This file is over 1 MB, which is too large for a lesson. Choose a lesson's .json file.".into()
+        );
     }
     let json = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    Lesson::read(None, &json.ok_or("The file could not be read. Choose it again.")?).map_err(|error| error.to_string())
+    Lesson::read(None, &json.ok_or("The file could not be read. Choose it again.")?)
+        .map_err(|error| error.to_string())
 }

@@ -42,12 +42,15 @@ fn go(app: App, lesson: Shared<Lesson>, step: usize) {
 async fn fetch(id: String) -> Result<Lesson, String> {
     let is_name = id.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
     let json = if is_name { fetch_text(&format!("lessons/{id}.json")).await } else { None };
-    let json = json.ok_or_else(|| format!("The lesson \"{id}\" could not be loaded. Check the link and the connection."))?;
+    let json = json.ok_or_else(|| {
+        format!("The lesson \"{id}\" could not be loaded. Check the link and the connection.")
+    })?;
     Lesson::read(Some(id), &json).map_err(|error| error.to_string())
 }
 
 async fn fetch_text(path: &str) -> Option<String> {
-    let response: web_sys::Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
+    let response: web_sys::Response =
+        JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
     JsFuture::from(response.ok().then(|| response.text().ok())??).await.ok()?.as_string()
 }
 
@@ -57,7 +60,9 @@ pub fn keep_link(app: App) {
     Effect::watch(
         move || link.get(),
         |link, _, _| {
-            let (Ok(history), Ok(fragment)) = (window().history(), window().location().hash()) else { return };
+            let (Ok(history), Ok(fragment)) = (window().history(), window().location().hash()) else {
+                return;
+            };
             if link.as_deref().and_then(Place::from_link) != Place::from_link(&fragment) {
                 let address = format!("#{}", link.as_deref().unwrap_or_default());
                 _ = history.push_state_with_url(&JsValue::NULL, "", Some(&address));
@@ -93,7 +98,11 @@ fn steps(app: App, place: Memo<Option<Place>>) -> AnyView {
         .into_any()
     };
     let back = ui::icon_button("icon-only", Icon::Back, "Previous step", move || walk(-1));
-    let close = move || ui::icon_button("quiet icon-only", Icon::Close, "Leave the lesson", move || app.emit(Event::LessonClosed));
+    let close = move || {
+        ui::icon_button("quiet icon-only", Icon::Close, "Leave the lesson", move || {
+            app.emit(Event::LessonClosed)
+        })
+    };
     view! {
         <section class="lesson" aria-label="Lesson">
             <div class="words" aria-live="polite">{live(words)}</div>

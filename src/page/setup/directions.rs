@@ -26,10 +26,16 @@ pub fn settings(app: App) -> AnyView {
 
 fn how_it_works(method: Method) -> &'static str {
     match method {
-        Method::Auto => "Fits smooth patches around each row, with the other inputs held fixed. Needs no tuning.",
-        Method::Triangle => "Takes the slope of the one triangle ahead of each row. Sharp, but upset by noise.",
+        Method::Auto => {
+            "Fits smooth patches around each row, with the other inputs held fixed. Needs no tuning."
+        }
+        Method::Triangle => {
+            "Takes the slope of the one triangle ahead of each row. Sharp, but upset by noise."
+        }
         Method::Star => "Fits a line to the corners of all the triangles around each row. For a few inputs.",
-        Method::Tube => "Fits a line to the rows in a thin tube along the input. Stands noise, but blurs detail.",
+        Method::Tube => {
+            "Fits a line to the rows in a thin tube along the input. Stands noise, but blurs detail."
+        }
     }
 }
 
@@ -66,8 +72,14 @@ fn trees(app: App) -> AnyView {
         let options = [(String::new(), "Every numeric input".into())].into_iter().chain(named(numeric.get()));
         Field::new("Find directions along").hint("With many inputs, one at a time is quicker.").select(
             options.collect(),
-            move || app.with(|state| state.settings.directions.by.iter().flatten().next().cloned().unwrap_or_default()),
-            move |input| app.set(|settings| settings.directions.by = (!input.is_empty()).then(|| vec![input])),
+            move || {
+                app.with(|state| {
+                    state.settings.directions.by.iter().flatten().next().cloned().unwrap_or_default()
+                })
+            },
+            move |input| {
+                app.set(|settings| settings.directions.by = (!input.is_empty()).then(|| vec![input]))
+            },
         )
     };
     vec![
@@ -75,11 +87,13 @@ fn trees(app: App) -> AnyView {
             move || app.with(|state| state.settings.directions.rules),
             move |rules| app.set(|settings| settings.directions.rules = rules),
         ),
-        Field::new("Most conditions in a rule").hint("Deeper trees follow finer detail, and are harder to read.").integer(
-            1.0..=20.0,
-            move || tree().max_depth as f64,
-            move |depth| app.set(|settings| settings.directions.tree.max_depth = depth as usize),
-        ),
+        Field::new("Most conditions in a rule")
+            .hint("Deeper trees follow finer detail, and are harder to read.")
+            .integer(
+                1.0..=20.0,
+                move || tree().max_depth as f64,
+                move |depth| app.set(|settings| settings.directions.tree.max_depth = depth as usize),
+            ),
         Field::new("Fewest rows in a rule").hint("Raise it to ignore small pockets of rows.").integer(
             1.0..=1e6,
             move || tree().min_leaf_rows as f64,

@@ -75,13 +75,18 @@ fn size(app: App) -> AnyView {
         )
     };
     vec![
-        Field::new("Largest size").hint("Each input, constant and operator adds 1 to a formula's size.").integer(
-            1.0..=LARGEST_SIZE as f64,
-            move || app.with(|state| state.settings.search.max_size as f64),
-            move |size| app.set(|settings| settings.search.max_size = size as usize),
-        ),
+        Field::new("Largest size")
+            .hint("Each input, constant and operator adds 1 to a formula's size.")
+            .integer(
+                1.0..=LARGEST_SIZE as f64,
+                move || app.with(|state| state.settings.search.max_size as f64),
+                move |size| app.set(|settings| settings.search.max_size = size as usize),
+            ),
         ui::hint("An operator that costs more than 1 is used only where it earns its keep."),
-        live(move || view! { <div class="pair">{operators.get().into_iter().map(cost).collect::<Vec<_>>()}</div> }.into_any()),
+        live(move || {
+            view! { <div class="pair">{operators.get().into_iter().map(cost).collect::<Vec<_>>()}</div> }
+                .into_any()
+        }),
     ]
     .into_any()
 }

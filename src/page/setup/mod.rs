@@ -41,21 +41,28 @@ fn data_section(app: App) -> AnyView {
     let other = app.select(|state| match &state.settings.source {
         _ if Example::behind(&state.settings).is_some() => None,
         Source::Example(name) | Source::Own(name) => Some(name.clone()),
-        Source::Function(_) => Some("Your function".into()),
-        Source::Painted => Some("Painted points".into()),
+        source if source.is_replayable() => Some("Your function".into()),
+        _ => Some("Painted points".into()),
     });
     let picker = move || {
         let examples = EXAMPLES.iter().map(|example| (example.id.clone(), example.title.clone()));
-        let options: Vec<Choice> = other.get().map(|name| (String::new(), name)).into_iter().chain(examples).collect();
-        Field::new("Example").class("unlabeled").select(options, move || example.get().unwrap_or_default(), move |id| {
-            if let Some(example) = Example::named(&id) {
-                app.emit(Event::Opened(Box::new(example.work())));
-            }
-        })
+        let options: Vec<Choice> =
+            other.get().map(|name| (String::new(), name)).into_iter().chain(examples).collect();
+        Field::new("Example").class("unlabeled").select(
+            options,
+            move || example.get().unwrap_or_default(),
+            move |id| {
+                if let Some(example) = Example::named(&id) {
+                    app.emit(Event::Opened(Box::new(example.work())));
+                }
+            },
+        )
     };
     let about = app.select(|state| match (Example::behind(&state.settings), &state.table) {
         (Some(example), _) => example.about.clone(),
-        (None, Some(table)) => format!("{}, {}.", counted(table.rows(), "row"), counted(table.columns().len(), "column")),
+        (None, Some(table)) => {
+            format!("{}, {}.", counted(table.rows(), "row"), counted(table.columns().len(), "column"))
+        }
         (None, None) => "Loading…".into(),
     });
     view! {

@@ -17,7 +17,11 @@ pub fn section(app: App) -> AnyView {
     let jobs = Field::new("Find").class("unlabeled").segments(
         choices(&[("directions", "Directions"), ("formulas", "Formulas")]),
         move || if job.get() == Job::Directions { "directions" } else { "formulas" }.into(),
-        move |name| app.set(|settings| settings.job = if name == "directions" { Job::Directions } else { Job::Formulas }),
+        move |name| {
+            app.set(|settings| {
+                settings.job = if name == "directions" { Job::Directions } else { Job::Formulas }
+            })
+        },
     );
     let meaning = move || {
         ui::hint(match job.get() {
@@ -33,9 +37,13 @@ pub fn section(app: App) -> AnyView {
     });
     let target = app.select(|state| state.settings.target.clone());
     let targets = move || {
-        Field::new("Target").select(named(columns.get()).collect(), move || target.get(), move |name| {
-            app.set(|settings| settings.choose_target(name));
-        })
+        Field::new("Target").select(
+            named(columns.get()).collect(),
+            move || target.get(),
+            move |name| {
+                app.set(|settings| settings.choose_target(name));
+            },
+        )
     };
     view! {
         <section class="stack" aria-label="Question">
@@ -73,7 +81,9 @@ fn positive_class(app: App) -> AnyView {
             move || app.with(|state| chosen(&state.settings)).unwrap_or(default.clone()),
             move |class| {
                 let class = Some(class).filter(|class| !class.is_empty());
-                app.set(|settings| (settings.directions.positive, settings.search.positive) = (class.clone(), class));
+                app.set(|settings| {
+                    (settings.directions.positive, settings.search.positive) = (class.clone(), class)
+                });
             },
         )
     })
@@ -88,7 +98,7 @@ fn classes(state: &State) -> Vec<String> {
 }
 
 fn inputs(app: App, columns: Memo<Vec<String>>, target: Memo<String>) -> AnyView {
-    let used = app.select(State::inputs);
+    let used = app.select(|state| state.inputs());
     let choose = move |inputs| app.set(|settings| settings.choose_inputs(inputs));
     live(move || {
         let mut candidates = columns.get();

@@ -152,7 +152,8 @@ impl Field {
                     </label>
                 }
             };
-            field.group("segments", options.into_iter().map(option).collect_view().into_any())
+            let options = options.into_iter().map(option).collect_view().into_any();
+            field.group("segments", options)
         }
     }
 

@@ -97,8 +97,12 @@ pub fn pressed(button: AnyView, condition: impl Fn() -> bool + Send + 'static) -
     marked(button, "aria-pressed", Box::new(move || Some(if condition() { "true" } else { "false" })))
 }
 
-fn marked(element: AnyView, name: &'static str, value: Box<dyn Fn() -> Option<&'static str> + Send>) -> AnyView {
-    element.attr(name, move || value()).into_any()
+fn marked(
+    element: AnyView,
+    name: &'static str,
+    value: Box<dyn Fn() -> Option<&'static str> + Send>,
+) -> AnyView {
+    element.attr(name, value).into_any()
 }
 
 /// A list of small print.
