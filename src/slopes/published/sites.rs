@@ -1,0 +1,270 @@
+//! The distinct combinations of inputs, scaled so that every numeric column spans 1.
+//!
+//! Invariant: sites are numbered in the order in which the cloud's rows first reach them, and no two have
+//! the same coordinates.
+
+use super::Slope;
+use crate::crew::Crew;
+use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Member};
+use crate::table::{Column, Values};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
+
+/// The coordinate of a missing number: more than 1 away from every known one.
+pub const ABSENT: f64 = 3.0;
+const NO_SITE: u32 = u32::MAX;
+/// So many cells are read between two breaths.
+const BREATH_CELLS: usize = 1 << 16;
+
+pub struct Sites<'a> {
+    cloud: &'a Cloud,
+    pub axes: Vec<Axis>,
+    target_scale: Scale,
+    /// One row of coordinates for each site. A category's coordinate is its code.
+    pub points: Vec<f64>,
+    pub targets: Vec<Target>,
+    /// For each of the cloud's rows.
+    site_of_row: Vec<u32>,
+}
+
+/// An input that serves as a dimension.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub input: usize,
+    /// `None` for a category.
+    pub scale: Option<Scale>,
+}
+
+/// The scaled targets of a site's rows.
+#[derive(Clone, Copy, Default)]
+pub struct Target {
+    pub count: f64,
+    pub mean: f64,
+    /// The sum of squares about the mean.
+    pub scatter: f64,
+}
+
+/// Maps a column's bulk to near 0, where floating point is finest, and its range to a length of 1. It
+/// works on halves, because the range of finite numbers can overflow.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    half_center: f64,
+    half_range: f64,
+}
+
+impl Scale {
+    /// `None` unless there are two different values.
+    fn of(values: &[f64]) -> Option<Self> {
+        let known = || values.iter().filter(|value| !value.is_nan()).map(|value| value / 2.0);
+        let (low, high) = known().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+        // The cloud's first rows are a fair sample.
+        let mut sample: Vec<_> = known().take(31).collect();
+        sample.sort_unstable_by(f64::total_cmp);
+        (low < high).then(|| Self { half_center: sample[sample.len() / 2], half_range: high - low })
+    }
+
+    fn apply(self, value: f64) -> f64 {
+        (value / 2.0 - self.half_center) / self.half_range + 0.0 // Adding zero turns −0 into 0.
+    }
+}
+
+impl Axis {
+    /// The cloud's categories, and its numeric inputs that vary.
+    pub async fn all(crew: Crew<'_>, cloud: &Cloud) -> Vec<Self> {
+        let mut axes = Vec::new();
+        for (input, column) in cloud.inputs.iter().enumerate() {
+            match column.numbers() {
+                Some(values) => {
+                    axes.extend(Scale::of(values).map(|scale| Self { input, scale: Some(scale) }))
+                }
+                None => axes.push(Self { input, scale: None }),
+            }
+            crew.breathe().await;
+        }
+        axes
+    }
+
+    fn coordinate(self, column: &Column, row: usize) -> f64 {
+        match (&column.values, self.scale) {
+            (Values::Category { codes, .. }, _) => codes[row].wrapping_add(1).into(),
+            (Values::Number(values), Some(scale)) if !values[row].is_nan() => scale.apply(values[row]),
+            _ => ABSENT,
+        }
+    }
+}
+
+impl<'a> Sites<'a> {
+    /// Merges the rows whose coordinates `keeps` accepts. `None` as soon as there are over `limit` sites.
+    pub async fn new(
+        crew: Crew<'_>,
+        cloud: &'a Cloud,
+        axes: Vec<Axis>,
+        keeps: fn(&[f64]) -> bool,
+        limit: usize,
+    ) -> Option<Self> {
+        let dims = axes.len();
+        let room = cloud.rows().min(limit);
+        let level = Scale { half_center: cloud.target.first().map_or(0.0, |y| y / 2.0), half_range: 1.0 };
+        let mut sites = Self {
+            cloud,
+            axes,
+            target_scale: Scale::of(&cloud.target).unwrap_or(level),
+            points: Vec::with_capacity(room * dims),
+            targets: Vec::with_capacity(room),
+            site_of_row: vec![NO_SITE; cloud.rows()],
+        };
+        let mut by_hash = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
+        let mut point = Vec::new();
+        for row in 0..cloud.rows() {
+            point.clear();
+            point.extend(sites.axes.iter().map(|axis| axis.coordinate(&cloud.inputs[axis.input], row)));
+            if keeps(&point) {
+                sites.add(row, &point, &mut by_hash);
+            }
+            if sites.len() > limit {
+                return None;
+            }
+            if row.is_multiple_of(BREATH_CELLS / (dims + 1) + 1) {
+                crew.breathe().await;
+            }
+        }
+        Some(sites)
+    }
+
+    fn add(&mut self, row: usize, point: &[f64], by_hash: &mut FxHashMap<u32, u32>) {
+        let mut hash = FxBuildHasher.hash_one(bytemuck::cast_slice::<_, u8>(point)) as u32;
+        let site = loop {
+            let site = *by_hash.entry(hash).or_insert(self.len() as u32) as usize;
+            if site == self.len() {
+                self.points.extend_from_slice(point);
+                self.targets.push(Target::default());
+                break site;
+            }
+            if self.point(site) == point {
+                break site;
+            }
+            hash = hash.wrapping_add(1);
+        };
+        self.site_of_row[row] = site as u32;
+        // Welford's update.
+        let (y, target) = (self.target_scale.apply(self.cloud.target[row]), &mut self.targets[site]);
+        let gap = y - target.mean;
+        target.count += 1.0;
+        target.mean += gap / target.count;
+        target.scatter += gap * (y - target.mean);
+    }
+
+    pub fn len(&self) -> usize {
+        self.targets.len()
+    }
+
+    pub fn dims(&self) -> usize {
+        self.axes.len()
+    }
+
+    pub fn has_repeats(&self) -> bool {
+        self.len() < self.site_of_row.len()
+    }
+
+    #[inline]
+    pub fn point(&self, site: usize) -> &[f64] {
+        &self.points[site * self.dims()..][..self.dims()]
+    }
+
+    #[inline]
+    pub fn coordinate(&self, site: usize, dim: usize) -> f64 {
+        self.points[site * self.dims() + dim]
+    }
+
+    #[inline]
+    pub fn rise(&self, from: usize, to: usize) -> f64 {
+        self.targets[to].mean - self.targets[from].mean
+    }
+
+    pub fn dim_of(&self, input: usize) -> Option<usize> {
+        self.axes.iter().position(|axis| axis.input == input)
+    }
+
+    /// The site that gives a row its slope along `dim`.
+    pub fn site_of(&self, dim: usize, row: usize) -> Result<usize, Doubt> {
+        match self.site_of_row[row] {
+            _ if self.cloud.inputs[self.axes[dim].input].is_missing(row) => Err(Doubt::MissingInput),
+            NO_SITE => Err(Doubt::MissingOtherInput),
+            site => Ok(site as usize),
+        }
+    }
+
+    /// Turns a slope along `dim` from scaled units into the table's.
+    fn unit(&self, dim: usize) -> f64 {
+        self.target_scale.half_range / self.axes[dim].scale.map_or(1.0, |scale| scale.half_range)
+    }
+
+    /// Sorts out pieces of work, which hold `count` slopes for one site after another in `order`.
+    pub async fn collect(
+        &self,
+        crew: Crew<'_>,
+        pieces: Vec<Estimates>,
+        order: &[u32],
+        count: usize,
+    ) -> Vec<Estimates> {
+        let mut by_site = vec![Estimates::unknown(self.len(), Doubt::MissingInput); count];
+        let mut order = order.iter();
+        for piece in pieces {
+            let answers = piece.slopes.chunks(count).zip(piece.marks.chunks(count));
+            for ((slopes, marks), &site) in answers.zip(&mut order) {
+                for ((estimates, &slope), &mark) in by_site.iter_mut().zip(slopes).zip(marks) {
+                    (estimates.slopes[site as usize], estimates.marks[site as usize]) = (slope, mark);
+                }
+            }
+            crew.breathe().await;
+        }
+        by_site
+    }
+
+    /// Gives each of the cloud's rows its site's slope, in the table's units.
+    pub fn by_row(&self, dim: usize, by_site: &Estimates) -> Estimates {
+        let unit = self.unit(dim);
+        let mut by_row = Estimates::default();
+        for row in 0..self.cloud.rows() {
+            let of_site = |site| Slope { value: unit * by_site.slopes[site], mark: by_site.marks[site] };
+            self.site_of(dim, row).map_or_else(Slope::from, of_site).add_to(&mut by_row);
+        }
+        by_row
+    }
+
+    /// Explains the slope of `site` by the rows of `members`, which are other sites with their weights.
+    pub fn explanation(
+        &self,
+        dim: usize,
+        site: usize,
+        slope: Slope,
+        members: &[(usize, f64)],
+        simplices: &[Vec<usize>],
+    ) -> Explanation {
+        let mut weights = vec![None; self.len()];
+        members.iter().for_each(|&(member, weight)| weights[member] = Some(weight));
+        let mut first_rows = vec![0; self.len()];
+        let placed = || self.site_of_row.iter().enumerate().filter(|&(_, &site)| site != NO_SITE);
+        placed().rev().for_each(|(row, &site)| first_rows[site as usize] = row);
+
+        let along = self.cloud.inputs[self.axes[dim].input].numbers().unwrap_or_default();
+        let member = |(row, &member): (usize, &u32)| {
+            let weight = weights[member as usize]?;
+            let rise = self.target_scale.apply(self.cloud.target[row]) - self.targets[site].mean;
+            Some(Member { row, weight, run: along[row] - along[first_rows[site]], rise: self.unscaled(rise) })
+        };
+        let rows_of = |corners: &Vec<usize>| corners.iter().map(|&corner| first_rows[corner]).collect();
+        Explanation {
+            slope: Some(self.unit(dim) * slope.value).filter(|slope| !slope.is_nan()),
+            mark: slope.mark,
+            members: placed().filter_map(member).collect(),
+            simplices: simplices.iter().map(rows_of).collect(),
+            curve: Vec::new(),
+        }
+    }
+
+    /// A difference of targets in the table's units.
+    fn unscaled(&self, rise: f64) -> f64 {
+        2.0 * rise * self.target_scale.half_range
+    }
+}
