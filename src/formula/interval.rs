@@ -72,9 +72,14 @@ impl Interval {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
         }
-        let (a, b) = (self, other);
-        Self::around([op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)])
-            .defined_if(a.defined && b.defined)
+        // Where a corner is 0/0 or the like, the values just inside it stand for it.
+        let corner = |a: (f64, f64), b: (f64, f64)| match op(a.0, b.0) {
+            value if value.is_nan() => op(libm::nextafter(a.0, a.1), libm::nextafter(b.0, b.1)),
+            value => value,
+        };
+        let [a, b] = [self, other].map(|side| [(side.low, side.high), (side.high, side.low)]);
+        Self::around([corner(a[0], b[0]), corner(a[0], b[1]), corner(a[1], b[0]), corner(a[1], b[1])])
+            .defined_if(self.defined && other.defined)
     }
 
     fn defined_if(self, condition: bool) -> Self {

@@ -3,6 +3,7 @@
 //! Arithmetic is plain IEEE with nothing protected: `1/0` is infinite, `sqrt(-1)` is NaN, and NaN passes
 //! through every operator.
 
+mod algebra;
 mod derivative;
 mod evaluate;
 mod expr;
@@ -14,7 +15,9 @@ mod print;
 mod proof;
 mod real;
 mod token;
+mod typeset;
 
+pub use algebra::TooLong;
 pub use evaluate::{Bound, ColumnError};
 pub use expr::{Expr, Input, Node, Shape};
 pub use interval::Interval;
@@ -23,3 +26,4 @@ pub use parse::{DEEPEST, LONGEST, ParseError, Problem, parse};
 pub use print::{number_text, quoted_name};
 pub use proof::{Ranges, Trend};
 pub use real::Real;
+pub use typeset::Math;
