@@ -1,3 +1,49 @@
 //! Tasks on tables.
 
-tasks! {}
+use crate::crew::Crew;
+use crate::table::{self, Column, Kind, Outcome, Profile, ReadOptions, Table};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProfileColumns {}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ChangeKind {
+    pub column: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct WriteCsv {}
+
+tasks! {
+    // Gives nothing for a file that isn't plain UTF-8 text, which then goes to "readWorkbook".
+    "readTable": ReadOptions => Option<Outcome> = |options, call| match table::as_plain_text(call.file, &options) {
+        Some(text) => Some(Outcome::of(table::read_text(text, &options, call.crew).await)?),
+        None => None,
+    };
+    "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;
+    "changeKind": ChangeKind => Column = |change, call| call.table.column(&change.column)?.to_kind(change.kind);
+    "writeCsv": WriteCsv => ByteBuf = |_, call| csv(call.table, call.crew).await.into_bytes().into();
+}
+
+async fn profiles(table: &Table, crew: Crew<'_>) -> Vec<Profile> {
+    let mut profiles = Vec::new();
+    for column in table.columns() {
+        profiles.push(column.profile());
+        crew.breathe().await;
+    }
+    profiles
+}
+
+async fn csv(table: &Table, crew: Crew<'_>) -> String {
+    let batch = 50_000_usize.div_ceil(table.columns().len().max(1));
+    let mut text = table.csv_header();
+    for start in (0..table.rows()).step_by(batch) {
+        table.write_csv_rows(start..table.rows().min(start + batch), &mut text);
+        crew.report("Writing the table", start as f64 / table.rows() as f64);
+        crew.breathe().await;
+    }
+    text
+}

@@ -1,5 +1,6 @@
 //! One named column.
 
+use super::{read::value_of, write::number_text};
 use serde::{Deserialize, Serialize};
 
 /// The code of a missing category.
@@ -23,6 +24,13 @@ pub enum Values {
         #[serde(with = "crate::packed")]
         codes: Vec<u32>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    Number,
+    Category,
 }
 
 impl Column {
@@ -60,6 +68,37 @@ impl Column {
         match &self.values {
             Values::Number(values) => !values[row].is_finite(),
             Values::Category { codes, .. } => codes[row] == MISSING,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        if self.numbers().is_some() { Kind::Number } else { Kind::Category }
+    }
+
+    /// How many rows have each label. A column of numbers has no labels.
+    pub fn label_counts(&self) -> Vec<usize> {
+        let Values::Category { labels, codes } = &self.values else { return Vec::new() };
+        let mut counts = vec![0; labels.len()];
+        codes.iter().filter(|&&code| code != MISSING).for_each(|&code| counts[code as usize] += 1);
+        counts
+    }
+
+    /// The same cells as the given kind. A label that is neither a number nor a date becomes missing.
+    pub fn to_kind(&self, kind: Kind) -> Self {
+        match (&self.values, kind) {
+            (Values::Number(values), Kind::Category) => {
+                // Adding zero makes -0 and 0 one label.
+                let texts: Vec<_> = values.iter().map(|value| number_text(value + 0.0)).collect();
+                let cells =
+                    texts.iter().zip(values).map(|(text, value)| value.is_finite().then_some(&**text));
+                Self::category(&self.name, cells)
+            }
+            (Values::Category { labels, codes }, Kind::Number) => {
+                let values: Vec<_> = labels.iter().map(|label| value_of(label)).collect();
+                let value = |&code: &u32| values.get(code as usize).copied().unwrap_or(f64::NAN);
+                Self::number(&self.name, codes.iter().map(value).collect())
+            }
+            _ => self.clone(),
         }
     }
 

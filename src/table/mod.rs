@@ -3,9 +3,19 @@
 //! Invariant: a table's columns have the same length and different names.
 
 mod column;
+pub mod limits;
+mod profile;
+mod read;
+mod usable;
+pub mod wording;
+mod write;
 
-pub use column::{Column, MISSING, Values};
+pub use column::{Column, Kind, MISSING, Values};
+pub use profile::{Distribution, Profile};
+pub use read::*;
 use serde::{Deserialize, Serialize};
+pub use usable::Unusable;
+pub use write::number_text;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Parts")]
@@ -34,10 +44,21 @@ pub enum Error {
     RepeatedName(String),
     #[error("Column \"{name}\" has {rows} rows but the first column has {expected}.")]
     UnevenColumns { name: String, rows: usize, expected: usize },
+    #[error("\"{0}\" is listed twice as an input. List it once.")]
+    RepeatedInput(String),
     #[error("\"{0}\" is the target, so it can't also be an input.")]
     TargetAsInput(String),
-    #[error("There is no input to explain \"{0}\" with. Add a column or choose one as an input.")]
+    #[error(
+        "There is no input to explain \"{0}\" with. Add a column, or choose one as an input: identifiers and \
+         constant or empty columns aren't inputs by default."
+    )]
     NoInputs(String),
+}
+
+impl Error {
+    fn unknown_column<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::UnknownColumn { name: name.into(), known: wording::quoted(known, 30) }
+    }
 }
 
 /// The columns that a job works on, by index.
@@ -66,6 +87,29 @@ impl Table {
         Ok(Self { columns })
     }
 
+    /// Reads CSV or any other delimited text, with the default options.
+    ///
+    /// ```
+    /// let table = slopewise::table::Table::from_csv("x;y\n1,5;a\n2,5;b")?;
+    /// assert_eq!(table.column("x")?.numbers(), Some(&[1.5, 2.5][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn from_csv(text: &str) -> Result<Self, ReadError> {
+        let options = ReadOptions::default();
+        Ok(crate::crew::run(1, async |crew| read(text.as_bytes(), &options, crew).await)?.table)
+    }
+
+    /// The table with `column` in place of the one of its name, or else at the end.
+    pub fn with_column(&self, column: Column) -> Result<Self, Error> {
+        let mut columns = self.columns.clone();
+        match self.index_of(&column.name) {
+            Ok(index) => columns[index] = column,
+            Err(_) => columns.push(column),
+        }
+        Self::new(columns)
+    }
+
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }
@@ -75,10 +119,8 @@ impl Table {
     }
 
     pub fn index_of(&self, name: &str) -> Result<usize, Error> {
-        self.columns.iter().position(|column| column.name == name).ok_or_else(|| {
-            let known: Vec<_> = self.columns.iter().map(|column| format!("\"{}\"", column.name)).collect();
-            Error::UnknownColumn { name: name.into(), known: known.join(", ") }
-        })
+        let names = || self.columns.iter().map(|column| column.name.as_str());
+        names().position(|other| other == name).ok_or_else(|| Error::unknown_column(name, names()))
     }
 
     pub fn column(&self, name: &str) -> Result<&Column, Error> {
@@ -95,14 +137,27 @@ impl Table {
         let target_index = self.index_of(target)?;
         let inputs: Vec<_> = match inputs {
             Some(names) => names.iter().map(|name| self.index_of(name)).collect::<Result<_, _>>()?,
-            None => (0..self.columns.len()).filter(|&index| index != target_index).collect(),
+            None => self.default_inputs(target_index),
         };
         if inputs.contains(&target_index) {
             return Err(Error::TargetAsInput(target.into()));
+        }
+        let mut seen = vec![false; self.columns.len()];
+        if let Some(&repeat) = inputs.iter().find(|&&index| std::mem::replace(&mut seen[index], true)) {
+            return Err(Error::RepeatedInput(self.columns[repeat].name.clone()));
         }
         if inputs.is_empty() {
             return Err(Error::NoInputs(target.into()));
         }
         Ok(Roles { target: target_index, inputs })
+    }
+
+    /// The usable columns. Where there are none, one that is mostly missing is better than nothing.
+    pub fn default_inputs(&self, target: usize) -> Vec<usize> {
+        let verdicts: Vec<_> = self.columns.iter().map(Column::unusable).collect();
+        let judged =
+            |verdict| (0..verdicts.len()).filter(|&at| at != target && verdicts[at] == verdict).collect();
+        let usable: Vec<_> = judged(None);
+        if usable.is_empty() { judged(Some(Unusable::MostlyMissing)) } else { usable }
     }
 }

@@ -1,3 +1,68 @@
 // The JavaScript API for tables.
 
-export {};
+import { call, unpackTable } from "./call.js";
+
+/** @import { Running, Table } from "./call.js" */
+
+/** One byte more than a worker accepts, so that it refuses a larger file without loading all of it. */
+const MOST_BYTES_SENT = 500_000_001;
+
+/**
+ * Whatever is left unsaid is worked out from the file. Where the file is ambiguous, the error names the
+ * option to give.
+ * @typedef {object} ReadOptions
+ * @property {string} [separator] One character. A space stands for any run of spaces and tabs.
+ * @property {boolean} [header] Whether the table has a row of column names.
+ * @property {"." | ","} [decimal] The decimal mark of numbers such as `1,234`.
+ * @property {"dayFirst" | "monthFirst"} [dateOrder] How to read dates such as `03/04/2026`.
+ * @property {string} [encoding] Such as `"windows-1252"`. Default: UTF-8, or what a byte-order mark says.
+ * @property {string} [sheet] Default: the first sheet that holds a table.
+ * @property {string[]} [missing] The spellings of "missing", in place of the usual ones.
+ * @property {boolean} [matchCase] Keeps apart labels that differ only in case.
+ * @property {Record<string, "number" | "category">} [kinds] The kinds of some columns, by name.
+ */
+
+/**
+ * @typedef {object} Remarks
+ * @property {string[]} notes Everything that was left out or interpreted, as sentences.
+ * @property {{ column: string, row: number, line: number, text: string }[]} badCells Cells that don't fit
+ *   their numeric column and count as missing, up to 100 a column. `row` counts the table's rows from 0, and
+ *   `line` the file's lines from 1.
+ * @property {string[]} dates The columns that hold dates, as days since 1899-12-30.
+ * @property {string[]} sheets A workbook's sheets.
+ * @property {string | null} sheet The sheet that was read.
+ */
+
+/**
+ * Reads delimited text, or an xlsx or ods workbook.
+ * @param {string | Uint8Array | ArrayBuffer | Blob} source The text or the file itself, not its address.
+ * @param {ReadOptions & Running} [options]
+ * @returns {Promise<Table & Remarks>}
+ */
+export async function readTable(source, options = {}) {
+  const isBytes = ArrayBuffer.isView(source) || source instanceof ArrayBuffer;
+  if (!(typeof source === "string" || isBytes || source instanceof Blob)) {
+    throw new Error("The source of a table must be a string, a Uint8Array or a Blob.");
+  }
+  const file = new Blob([/** @type {BlobPart} */ (source)]).slice(0, MOST_BYTES_SENT);
+  const { read, ask } =
+    (await call("readTable", options, { file })) ?? (await call("readWorkbook", options, { file }));
+  if (ask) {
+    /** @type {{ label: string, answer: ReadOptions }[]} */
+    const choices = ask.choices;
+    const remedies = choices.slice(0, 3).map(({ label, answer }) => `${JSON.stringify(answer)} for ${label}`);
+    throw Object.assign(new Error(`${ask.text} Give the option ${remedies.join(", or ")}.`), { choices });
+  }
+  return { ...unpackTable(read.table), ...read.remarks };
+}
+
+/**
+ * Writes a table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it, which
+ * `readTable` takes off again.
+ * @param {Table} table
+ * @param {Running} [options]
+ * @returns {Promise<string>}
+ */
+export async function writeTable(table, options = {}) {
+  return new TextDecoder().decode(await call("writeCsv", options, { table }));
+}

@@ -1,0 +1,130 @@
+//! The rows of a file before they are interpreted. Text files and workbooks both come to this.
+
+use super::{ReadError, date};
+use crate::table::write::number_text;
+use std::borrow::Cow;
+
+/// A file that can be read from its start any number of times.
+pub trait Source {
+    fn open(&mut self) -> Result<Box<dyn Records<'_> + '_>, ReadError>;
+    /// What separates the cells, if this is text.
+    fn separator(&self) -> Option<u8>;
+}
+
+pub trait Records<'a> {
+    /// Overwrites `record` with the next one that isn't blank, or returns false at the end.
+    fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError>;
+    /// The share that has been read.
+    fn fraction(&self) -> f64;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Record<'a> {
+    /// From 1.
+    pub line: usize,
+    pub follows_blank: bool,
+    pub fields: Vec<Field<'a>>,
+}
+
+/// Text has no spaces at its ends. Only workbooks have numbers and dates.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Field<'a> {
+    Text(Cow<'a, str>),
+    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
+    Number(f64),
+    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
+    Date(f64),
+}
+
+pub const EMPTY: Field = Field::Text(Cow::Borrowed(""));
+
+impl<'a> Field<'a> {
+    #[inline]
+    pub fn borrowed(text: &'a str) -> Self {
+        let is_trim = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+        let bytes = text.as_bytes();
+        Self::Text(if is_trim(bytes.first()) && is_trim(bytes.last()) { text } else { trim(text) }.into())
+    }
+
+    pub fn owned(text: &str) -> Self {
+        Self::Text(trim(text).to_owned().into())
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Number(value) => number_text(*value).into(),
+            Self::Date(days) => date::date_text(*days).into(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Text(text) if text.is_empty())
+    }
+}
+
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{200b}' | '\u{feff}'))
+}
+
+impl<'a> Record<'a> {
+    pub fn field(&self, column: usize) -> &Field<'a> {
+        const NOTHING: &Field = &EMPTY;
+        self.fields.get(column).unwrap_or(NOTHING)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &Field<'a>> {
+        self.fields.iter().filter(|field| !field.is_empty())
+    }
+
+    /// The number of cells up to the last one that holds something.
+    pub fn width(&self) -> usize {
+        self.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// The first cell that holds something, if that is text.
+    #[inline]
+    pub fn opening(&self) -> &str {
+        match self.filled().next() {
+            Some(Field::Text(text)) => text,
+            _ => "",
+        }
+    }
+
+    /// Whether this is a comment, a code fence or a ruled line, in a table of so many columns.
+    /// `#ff0000` and `#N/A` begin as comments do, but their rows fit the table.
+    #[inline]
+    pub fn is_remark(&self, columns: usize) -> bool {
+        let opening = self.opening();
+        match opening.as_bytes() {
+            [b'#' | b'%', b' ', ..] | [b'/', b'/', b' ', ..] | [b'`', b'`', b'`', ..] => true,
+            [b'#' | b'%', ..] | [b'/', b'/', ..] => self.fields.len() < columns,
+            [b'-' | b'=' | b':' | b'+', b'-' | b'=', _, ..] => {
+                self.filled().all(|field| field.text().bytes().all(|byte| b"-=:+| ".contains(&byte)))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn into_owned(self) -> Record<'static> {
+        let own = |field| match field {
+            Field::Text(text) => Field::Text(text.into_owned().into()),
+            Field::Number(value) => Field::Number(value),
+            Field::Date(days) => Field::Date(days),
+        };
+        let Self { line, follows_blank, fields } = self;
+        Record { line, follows_blank, fields: fields.into_iter().map(own).collect() }
+    }
+}
+
+/// The first records, from which the shape of the file is judged.
+pub fn head<'a>(records: &mut dyn Records<'a>) -> Result<Vec<Record<'a>>, ReadError> {
+    const MOST_RECORDS: usize = 1000;
+    const MOST_CELLS: usize = 50_000;
+    let (mut head, mut cells, mut record) = (Vec::new(), 0, Record::default());
+    while head.len() < MOST_RECORDS && cells < MOST_CELLS && records.next(&mut record)? {
+        cells += record.fields.len();
+        head.push(record.clone());
+    }
+    Ok(head)
+}

@@ -1,0 +1,174 @@
+//! Passes on the rows of data, and accounts for every record that isn't one.
+
+use super::ReadError;
+use super::cell::is_among;
+use super::delimited::SPACES;
+use super::layout::Layout;
+use super::record::{Record, Records};
+use crate::table::limits::check_size;
+use crate::table::wording::counted;
+use std::collections::VecDeque;
+
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
+/// These may be labels too, as in "poor, average, good".
+const SUMMARIES: [&str; 8] = ["mean", "average", "avg", "median", "min", "max", "sd", "std"];
+const LONGEST_FOOTER: usize = 20;
+
+#[derive(Clone, Copy)]
+enum Oddity {
+    Remark,
+    RepeatedHeader,
+    Misfit,
+    Footer,
+    Short,
+}
+
+/// How often something happened, and on which line it first did.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    times: usize,
+    line: usize,
+}
+
+pub struct Rows<'a, 'b> {
+    records: Box<dyn Records<'a> + 'a>,
+    layout: &'b Layout,
+    separator: Option<u8>,
+    /// Records that are a footer if the file ends here, and data if more data follows.
+    held: Vec<Record<'a>>,
+    released: VecDeque<Record<'a>>,
+    /// Whether words such as "total" have turned out to be labels.
+    totals_are_labels: bool,
+    rows: usize,
+    oddities: [Count; 5],
+    first_misfit_cells: usize,
+}
+
+impl<'a, 'b> Rows<'a, 'b> {
+    pub fn new(records: Box<dyn Records<'a> + 'a>, layout: &'b Layout, separator: Option<u8>) -> Self {
+        Self {
+            records,
+            layout,
+            separator,
+            held: Vec::new(),
+            released: VecDeque::new(),
+            totals_are_labels: false,
+            rows: 0,
+            oddities: Default::default(),
+            first_misfit_cells: 0,
+        }
+    }
+
+    pub fn fraction(&self) -> f64 {
+        self.records.fraction()
+    }
+
+    /// Overwrites `record` with the next row, or returns false at the end.
+    pub fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError> {
+        loop {
+            if let Some(released) = self.released.pop_front() {
+                *record = released;
+                break;
+            }
+            if !self.records.next(record)? {
+                return Ok(false);
+            }
+            if record.line < self.layout.first_line {
+                continue;
+            }
+            if record.is_remark(self.layout.columns) {
+                self.count(Oddity::Remark, record.line);
+            } else if self.repeats_header(record) {
+                self.count(Oddity::RepeatedHeader, record.line);
+            } else if self.rows > 0 && self.held.len() < LONGEST_FOOTER && self.may_be_footer(record) {
+                self.held.push(record.clone());
+            } else if self.held.is_empty() {
+                if self.fits(record) {
+                    break;
+                }
+            } else {
+                self.totals_are_labels |= self.held.iter().any(|held| is_among(held.opening(), &TOTALS));
+                for held in std::mem::take(&mut self.held).into_iter().chain([record.clone()]) {
+                    if self.fits(&held) {
+                        self.released.push_back(held);
+                    }
+                }
+            }
+        }
+        self.rows += 1;
+        check_size(self.rows, self.layout.columns)?;
+        Ok(true)
+    }
+
+    fn count(&mut self, oddity: Oddity, line: usize) {
+        let count = &mut self.oddities[oddity as usize];
+        *count = Count { times: count.times + 1, line: if count.times == 0 { line } else { count.line } };
+    }
+
+    fn repeats_header(&self, record: &Record) -> bool {
+        let Some(header) = &self.layout.header else { return false };
+        (0..self.layout.columns).all(|column| header.field(column) == record.field(column))
+            && self.layout.valued.contains(&true)
+    }
+
+    fn may_be_footer(&self, record: &Record) -> bool {
+        let opening = record.opening().trim_end_matches(':');
+        if !opening.starts_with(char::is_alphabetic) && !opening.starts_with(['*', '(', '©']) {
+            return false;
+        }
+        let columns = self.layout.columns;
+        let replaces_value = self.layout.valued[0] && !record.field(0).is_empty();
+        let is_set_apart = record.follows_blank || !self.held.is_empty();
+        let is_prose = || record.width() == 1 && columns > 1 && (is_set_apart || record.fields.len() == 1);
+        (is_among(opening, &TOTALS) && !self.totals_are_labels && self.layout.valued.contains(&true))
+            || ((replaces_value || is_set_apart) && is_among(opening, &SUMMARIES))
+            || is_prose()
+    }
+
+    /// Whether it is known which column each cell belongs to. In a workbook it always is.
+    fn fits(&mut self, record: &Record) -> bool {
+        let (cells, columns) = (record.fields.len(), self.layout.columns);
+        if cells == columns || self.separator.is_none() {
+            return true;
+        }
+        if record.width() > columns || self.separator == Some(SPACES) {
+            self.count(Oddity::Misfit, record.line);
+            if self.oddities[Oddity::Misfit as usize].times == 1 {
+                self.first_misfit_cells = cells;
+            }
+            return false;
+        }
+        if cells < columns {
+            self.count(Oddity::Short, record.line);
+        }
+        true
+    }
+
+    /// Says what was left out, once all rows have been taken.
+    pub fn notes(mut self) -> Result<Vec<String>, ReadError> {
+        for held in std::mem::take(&mut self.held) {
+            self.count(Oddity::Footer, held.line);
+        }
+        let columns = self.layout.columns;
+        let Count { times: misfits, line } = self.oddities[Oddity::Misfit as usize];
+        if misfits > (self.rows / 20).max(1).min(self.rows) {
+            return Err(ReadError::Ragged { line, cells: self.first_misfit_cells, columns });
+        }
+        if self.rows == 0 {
+            return Err(ReadError::NoRows);
+        }
+        let reasons = [
+            (Oddity::Remark, "Skipped", "of comments or ruling".into()),
+            (Oddity::RepeatedHeader, "Skipped", "repeating the header".into()),
+            (Oddity::Misfit, "Left out", format!("whose cells don't fit the {}", counted(columns, "column"))),
+            (Oddity::Footer, "Left out", "of totals or notes below the table".into()),
+            (Oddity::Short, "Counted as missing the last cells of", "ending early".into()),
+        ];
+        let note = |(oddity, action, reason): (Oddity, &str, String)| {
+            let Count { times, line } = self.oddities[oddity as usize];
+            let from = if times > 1 { "first on " } else { "" };
+            (times > 0).then(|| format!("{action} {} {reason} ({from}line {line}).", counted(times, "line")))
+        };
+        Ok(reasons.into_iter().filter_map(note).collect())
+    }
+}

@@ -1,0 +1,181 @@
+//! Reads one sheet of an xlsx or ods workbook.
+
+use super::record::{EMPTY, Field, Record, Records, Source};
+use super::{ReadError, ReadOptions, Reading, columns, date};
+use crate::crew::Crew;
+use crate::table::limits::MAX_UNPACKED_BYTES;
+use crate::table::wording::{quoted, shortened};
+use calamine::{DataRef, Ods, Range, Reader, SheetType, SheetVisible, Xlsx};
+use std::io::Cursor;
+
+pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result<Reading, ReadError> {
+    crew.report("Unpacking the workbook", 0.0);
+    let mut book = Book::open(bytes)?;
+    let sheets = book.sheet_names();
+    let known = || quoted(sheets.iter().map(String::as_str), 20);
+    let candidates = match &options.sheet {
+        Some(name) if sheets.contains(name) => std::slice::from_ref(name),
+        Some(name) => return Err(ReadError::UnknownSheet { name: name.clone(), known: known() }),
+        None => &sheets,
+    };
+    // A workbook may begin with an empty sheet, or with one column of notes.
+    let mut fallback = Err(ReadError::Empty);
+    for name in candidates {
+        let reading = columns::read(&mut book.sheet(name)?, options, crew).await.map(|mut reading| {
+            if sheets.len() > 1 {
+                let note = format!("Read the sheet \"{}\". The sheets are {}.", shortened(name), known());
+                reading.remarks.notes.insert(0, note);
+            }
+            (reading.remarks.sheets, reading.remarks.sheet) = (sheets.clone(), Some(name.clone()));
+            reading
+        });
+        let is_table = match &reading {
+            Ok(reading) => reading.table.columns().len() > 1,
+            Err(error) => !matches!(error, ReadError::Empty | ReadError::NoRows),
+        };
+        if is_table {
+            return reading;
+        }
+        fallback = fallback.or(reading);
+    }
+    fallback
+}
+
+fn damaged(error: impl std::fmt::Display) -> ReadError {
+    ReadError::Workbook(shortened(&error.to_string()))
+}
+
+enum Book<'a> {
+    Xlsx(Box<Xlsx<Cursor<&'a [u8]>>>),
+    Ods(Box<Ods<Cursor<&'a [u8]>>>),
+}
+
+enum Sheet<'a, 'b> {
+    /// Read cell by cell, so that a large sheet needn't fit in memory twice.
+    Streamed(&'b mut Xlsx<Cursor<&'a [u8]>>, &'b str),
+    Loaded(Range<calamine::Data>),
+}
+
+impl<'a> Book<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
+        let archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        // The library refuses an entry that unpacks to more than it declares.
+        let size = |index| archive.by_index_data(index).map_or(0, |entry| u128::from(entry.size()));
+        if (0..archive.len()).map(size).sum::<u128>() > MAX_UNPACKED_BYTES as u128 {
+            return Err(ReadError::UnpacksTooLarge);
+        }
+        Ok(match archive.index_for_name("content.xml") {
+            Some(_) => Self::Ods(Ods::new(Cursor::new(bytes)).map_err(damaged)?.into()),
+            None => Self::Xlsx(Xlsx::new(Cursor::new(bytes)).map_err(damaged)?.into()),
+        })
+    }
+
+    /// Hidden sheets come last.
+    fn sheet_names(&self) -> Vec<String> {
+        let all = match self {
+            Self::Xlsx(book) => book.sheets_metadata(),
+            Self::Ods(book) => book.sheets_metadata(),
+        };
+        let mut sheets: Vec<_> = all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+        sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
+        sheets.into_iter().map(|sheet| sheet.name.clone()).collect()
+    }
+
+    fn sheet<'b>(&'b mut self, name: &'b str) -> Result<Sheet<'a, 'b>, ReadError> {
+        Ok(match self {
+            Self::Xlsx(book) => Sheet::Streamed(book, name),
+            Self::Ods(book) => Sheet::Loaded(book.worksheet_range(name).map_err(damaged)?),
+        })
+    }
+}
+
+impl Source for Sheet<'_, '_> {
+    fn open(&mut self) -> Result<Box<dyn Records<'_> + '_>, ReadError> {
+        match self {
+            Self::Streamed(book, name) => {
+                let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+                let last_row = reader.dimensions().end.0 as usize;
+                let cells = std::iter::from_fn(move || {
+                    let placed = |cell: calamine::Cell<DataRef<'_>>| {
+                        let (row, column) = cell.get_position();
+                        (row as usize, column as usize, field(&cell.get_value().clone().into()))
+                    };
+                    reader.next_cell().map_err(damaged).transpose().map(|cell| cell.map(placed))
+                });
+                Ok(Box::new(Cells { cells: cells.peekable(), row: 0, last_row }))
+            }
+            Self::Loaded(range) => {
+                let (top, left) = range.start().unwrap_or_default();
+                let placed =
+                    move |(row, column, data)| Ok((top as usize + row, left as usize + column, field(data)));
+                let last_row = top as usize + range.height();
+                Ok(Box::new(Cells { cells: range.used_cells().map(placed).peekable(), row: 0, last_row }))
+            }
+        }
+    }
+
+    fn separator(&self) -> Option<u8> {
+        None
+    }
+}
+
+fn field(data: &calamine::Data) -> Field<'static> {
+    use calamine::Data;
+    match data {
+        Data::Int(value) => Field::Number(*value as f64),
+        Data::Float(value) => Field::Number(*value),
+        Data::String(text) | Data::DateTimeIso(text) => Field::owned(text),
+        Data::Bool(value) => Field::borrowed(if *value { "true" } else { "false" }),
+        Data::DateTime(span) if span.is_duration() => Field::Number(span.as_f64()),
+        Data::DateTime(time) if time.as_f64() < 1.0 => Field::Date(time.as_f64()),
+        Data::DateTime(moment) => {
+            // Workbooks from old Macs count from 1904.
+            let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
+            let seconds = 60 * (60 * u32::from(hour) + u32::from(minute)) + u32::from(second);
+            let seconds = f64::from(seconds) + f64::from(milli) / 1000.0;
+            let days = date::days_of(year as i16, month as i8, day as i8);
+            days.map_or(EMPTY, |days| Field::Date(date::at_time(days, seconds)))
+        }
+        Data::DurationIso(text) => match text.parse::<jiff::SignedDuration>() {
+            Ok(span) => Field::Date(date::at_time(0.0, span.as_secs_f64())),
+            Err(_) => Field::owned(text),
+        },
+        Data::Error(_) => Field::borrowed("#N/A"),
+        Data::Empty => EMPTY,
+    }
+}
+
+/// Gathers cells, which come with their row and column, into records.
+struct Cells<I: Iterator> {
+    cells: std::iter::Peekable<I>,
+    /// The row after the last record.
+    row: usize,
+    last_row: usize,
+}
+
+impl<'a, I: Iterator<Item = Result<(usize, usize, Field<'static>), ReadError>>> Records<'a> for Cells<I> {
+    fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError> {
+        record.fields.clear();
+        loop {
+            let begins_next = |row: usize| !record.fields.is_empty() && row != self.row - 1;
+            let Some(cell) = self.cells.next_if(|cell| !matches!(cell, Ok((row, ..)) if begins_next(*row)))
+            else {
+                return Ok(!record.fields.is_empty());
+            };
+            let (row, column, field) = cell?;
+            if field.is_empty() {
+                continue;
+            }
+            crate::table::limits::check_size(row, column)?;
+            if record.fields.is_empty() {
+                (record.line, record.follows_blank, self.row) = (row + 1, row > self.row, row + 1);
+            }
+            record.fields.resize(record.fields.len().max(column + 1), EMPTY);
+            record.fields[column] = field;
+        }
+    }
+
+    fn fraction(&self) -> f64 {
+        (self.row as f64 / (self.last_row + 1) as f64).min(1.0)
+    }
+}
