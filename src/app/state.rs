@@ -6,7 +6,7 @@ use super::lesson::Place;
 use super::{Job, Progress, Run, Settings, Shared, Status, Ticket, View};
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, Member, SearchOptions};
-use crate::table::Table;
+use crate::table::{Column, Table};
 use serde::{Deserialize, Serialize};
 use std::ops::{Deref, DerefMut};
 
@@ -39,6 +39,8 @@ pub struct Work {
     pub directions: Run<DirectionOptions, Directions>,
     pub formulas: Run<SearchOptions, Findings>,
     pub lesson: Option<Place>,
+    /// Follows from the table and the settings, and is kept because choosing default inputs reads every cell.
+    pub input_indices: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,17 +134,17 @@ impl Work {
 
     /// The names of the inputs in use.
     pub fn inputs(&self) -> Vec<String> {
-        let Some(table) = &self.table else { return Vec::new() };
-        let roles = table.roles(&self.settings.target, self.settings.inputs.as_deref());
-        let indices = roles.map(|roles| roles.inputs).unwrap_or_default();
-        indices.into_iter().map(|index| table.columns()[index].name.clone()).collect()
+        self.input_columns().map(|column| column.name.clone()).collect()
     }
 
     pub fn numeric_inputs(&self) -> Vec<String> {
-        let Some(table) = &self.table else { return Vec::new() };
-        let mut inputs = self.inputs();
-        inputs.retain(|name| table.column(name).is_ok_and(|column| column.numbers().is_some()));
-        inputs
+        let numeric = self.input_columns().filter(|column| column.numbers().is_some());
+        numeric.map(|column| column.name.clone()).collect()
+    }
+
+    fn input_columns(&self) -> impl Iterator<Item = &Column> {
+        let columns = self.table.as_ref().map_or(&[][..], |table| table.columns());
+        self.input_indices.iter().filter_map(|&index| columns.get(index))
     }
 
     /// The input whose direction is on show: the chosen one, or else the first numeric input.

@@ -170,6 +170,8 @@ fn replace(state: &mut State, work: Work, effects: &mut Vec<Effect>) {
 fn fit(state: &mut State) {
     let Some(table) = state.table.clone() else { return };
     state.settings.fit(&table);
+    let roles = table.roles(&state.settings.target, state.settings.inputs.as_deref());
+    state.input_indices = roles.map(|roles| roles.inputs).unwrap_or_default();
     state.view.row.take_if(|row| *row >= table.rows());
 }
 
@@ -194,6 +196,9 @@ fn change_settings(state: &mut State, settings: Settings, effects: &mut Vec<Effe
         let view = View { row: None, leaf: None, formula: None, ..state.view.clone() };
         let work = Work { lesson: state.lesson.clone(), ..Work::new(state.settings.clone(), view, None) };
         return replace(state, work, effects);
+    }
+    if (&old.target, &old.inputs) != (&state.settings.target, &state.settings.inputs) {
+        fit(state);
     }
     if old.direction_options() != state.settings.direction_options() {
         discard(state, Job::Directions, effects);

@@ -2,19 +2,7 @@
 
 use super::{Progress, Status};
 use crate::search::{Ending, Findings, Metric};
-
-/// 12345 is "12,345".
-pub fn count(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
-}
-
-/// "1 row", "2,000 rows".
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
-}
+pub use crate::table::wording::{counted, grouped as count};
 
 /// Only a whole share reads as 100%.
 pub fn percent(share: f64) -> String {
@@ -88,9 +76,6 @@ mod tests {
     #[test]
     fn numbers_read_well_at_their_extremes() {
         for (text, expected) in [
-            (count(1_002_003), "1,002,003"),
-            (counted(1, "row"), "1 row"),
-            (counted(1000, "row"), "1,000 rows"),
             (percent(0.99999), "99.9%"),
             (percent(1.0), "100%"),
             (score(Metric::R2, -1e-9), "0.000"),

@@ -119,8 +119,7 @@ fn input(
             (None, _) => ().into_any(),
         };
         let tally = Sign::ALL.into_iter().zip(input.counts).filter(|&(_, rows)| rows > 0);
-        let tally: Vec<_> =
-            tally.map(|(sign, rows)| format!("{} {}", count(rows as u64), verb(sign))).collect();
+        let tally: Vec<_> = tally.map(|(sign, rows)| format!("{} {}", count(rows), verb(sign))).collect();
         let doubts = input
             .doubts
             .iter()

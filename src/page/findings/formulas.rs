@@ -159,9 +159,9 @@ fn notes(app: App, found: &Findings) -> AnyView {
     let rows = format!(
         "{} for training and {} for testing.",
         counted(found.rows.train, "row"),
-        count(found.rows.test as u64)
+        count(found.rows.test)
     );
     let seed = app.peek(|state| state.formulas.asked.as_ref().map(|asked| asked.seed));
-    let work = seed.map(|seed| format!("{} evaluations with seed {seed}.", count(found.evaluations)));
+    let work = seed.map(|seed| format!("{} evaluations with seed {seed}.", found.evaluations));
     ui::notes(found.notes.iter().cloned().chain([rows]).chain(work))
 }

@@ -46,8 +46,8 @@ pub fn errors(found: &Findings, member: &Member) -> AnyView {
         |name, part: fn(Residuals) -> f64| line(name, &|details| details.residuals.map(part).map(quantity));
     let lines = [
         Some(headed("", parts.iter().map(|(name, _)| name.to_string()))),
-        line("Rows", &|details| Some(count(details.rows as u64))),
-        line("Rows where it is undefined", &|details| Some(count(details.undefined as u64))),
+        line("Rows", &|details| Some(count(details.rows))),
+        line("Rows where it is undefined", &|details| Some(count(details.undefined))),
         line("AUC", &|details| details.auc.map(|auc| format!("{auc:.3}"))),
         residual("Root mean square error", |residuals| residuals.root_mean_square),
         residual("Mean absolute error", |residuals| residuals.mean_absolute),
@@ -94,9 +94,10 @@ pub fn combination(found: &Findings) -> AnyView {
 
 fn confusion(rows: &str, classes: &[String], counts: &[Vec<usize>]) -> AnyView {
     let head = headed("", classes.iter().map(|class| format!("Called {class}")));
-    let lines = classes.iter().zip(counts).map(|(class, counts)| {
-        headed(&format!("Truly {class}"), counts.iter().map(|&rows| count(rows as u64)))
-    });
+    let lines = classes
+        .iter()
+        .zip(counts)
+        .map(|(class, counts)| headed(&format!("Truly {class}"), counts.iter().map(|&rows| count(rows))));
     ui::table(&format!("{rows} rows by class"), [head].into_iter().chain(lines).collect())
 }
 
