@@ -2,6 +2,7 @@
 
 use super::picture;
 use crate::directions::DirectionOptions;
+use crate::sample::Sampling;
 use crate::search::SearchOptions;
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,7 @@ pub struct Settings {
 pub enum Source {
     /// A file in `data/`, without its `.csv`.
     Example(String),
+    Function(Box<Sampling>),
     /// The user's own table, by its name. The settings alone can't bring it back.
     Own(String),
     /// Points painted on the plot. The settings alone can't bring them back.
@@ -97,7 +99,7 @@ impl View {
 impl Source {
     /// Whether the table can be made again from this alone.
     pub fn is_replayable(&self) -> bool {
-        matches!(self, Self::Example(_))
+        matches!(self, Self::Example(_) | Self::Function(_))
     }
 }
 

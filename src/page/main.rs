@@ -6,6 +6,7 @@ mod appearance; // The theme and the type size.
 mod ask; // Side questions to the workers.
 mod jobs; // The two main jobs.
 mod pool; // The bridge to the workers.
+mod site; // The site's own files.
 mod store; // The state, and the effects that it asks for.
 
 mod math; // Typeset formulas.

@@ -1,6 +1,7 @@
 //! Tasks on tables.
 
 use crate::crew::Crew;
+use crate::sample::{ComputedColumn, Sampling};
 use crate::table::{self, Column, Kind, Outcome, Profile, ReadOptions, Table};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -23,6 +24,8 @@ tasks! {
         Some(text) => Some(Outcome::of(table::read_text(text, &options, call.crew).await)?),
         None => None,
     };
+    "sampleFunction": Sampling => Table = |sampling, call| sampling.sample(call.crew).await?;
+    "computeColumn": ComputedColumn => Column = |column, call| column.compute(call.table, call.crew).await?;
     "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;
     "changeKind": ChangeKind => Column = |change, call| call.table.column(&change.column)?.to_kind(change.kind);
     "writeCsv": WriteCsv => ByteBuf = |_, call| csv(call.table, call.crew).await.into_bytes().into();

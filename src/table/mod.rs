@@ -114,6 +114,10 @@ impl Table {
         &self.columns
     }
 
+    pub fn into_columns(self) -> Vec<Column> {
+        self.columns
+    }
+
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, Column::rows)
     }

@@ -65,7 +65,7 @@ impl Column {
             }
             Values::Category { .. } => {
                 let counts = self.label_counts();
-                let present = counts.iter().sum();
+                let present: usize = counts.iter().sum();
                 let used = counts.iter().filter(|&&count| count > 0).count();
                 (present, used > 1, (used == present && used >= 5) || used > (present / 2).max(20))
             }

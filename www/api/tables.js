@@ -66,3 +66,25 @@ export async function readTable(source, options = {}) {
 export async function writeTable(table, options = {}) {
   return new TextDecoder().decode(await call("writeCsv", options, { table }));
 }
+
+/**
+ * @typedef {object} Sampling
+ * @property {Record<string, [number, number]>} [ranges] Where each input is uniform. Default: −10 to 10.
+ * @property {Record<string, string[]>} [categories] More labels for the inputs that indicators test.
+ * @property {number} [rows] Default: 1000.
+ * @property {number} [noise] Uniform noise between minus and plus this much is added. Default: 0.
+ * @property {number} [irrelevant] How many inputs to add that the function ignores. Default: 0.
+ * @property {number} [seed] Default: 1.
+ * @property {boolean} [classes] Makes the target "positive" where the function is above 0, else "negative".
+ * @property {string} [target] The name of the function's column. Default: "f".
+ */
+
+/**
+ * Makes a table by evaluating a function, such as `x^2 - y^2`, at random points.
+ * @param {string} formula
+ * @param {Sampling & Running} [options]
+ * @returns {Promise<Table>}
+ */
+export function sampleFunction(formula, options = {}) {
+  return call("sampleFunction", { ...options, function: formula }, { unpack: unpackTable });
+}

@@ -1,7 +1,10 @@
 //! Opening, sampling and viewing tables.
 
+mod load;
+
 use crate::App;
 use leptos::prelude::*;
+pub use load::load;
 
 /// The ways to bring data in and to see it, under the example picker.
 pub fn buttons(_app: App) -> AnyView {
@@ -11,11 +14,4 @@ pub fn buttons(_app: App) -> AnyView {
 /// The form of a sampled function, above the folded settings. Empty for other sources.
 pub fn source_form(_app: App) -> AnyView {
     ().into_any()
-}
-
-/// Makes the table of a replayable source. `done` is called later, never from within this call.
-pub fn load(
-    _source: &slopewise::app::Source,
-    _done: impl Fn(Result<slopewise::table::Table, String>) + 'static,
-) {
 }
