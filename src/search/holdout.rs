@@ -4,8 +4,7 @@
 //! positive class or the seed, so every job on a table holds out the same rows.
 
 use crate::table::{Column, Values};
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use super::random::Random;
 
 /// A numeric target is stratified by this many quantiles.
 const QUANTILES: usize = 8;
@@ -26,9 +25,9 @@ pub fn held_out(target: &Column, share: f64) -> Vec<bool> {
         taken
     };
     let mut wanted: Vec<_> = left.iter().map(&mut quota).collect();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut random = Random::new(0);
     let mut draw = |stratum: usize| {
-        let held = random.random_range(0..left[stratum]) < wanted[stratum];
+        let held = random.below(left[stratum] as usize) < wanted[stratum] as usize;
         left[stratum] -= 1;
         wanted[stratum] -= u32::from(held);
         held

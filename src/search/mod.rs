@@ -1,40 +1,42 @@
 //! Finds short formulas that separate a table's classes or fit its numbers.
+//!
+//! Start reading at `run`, which drives the `island`s. An island `climb`s: it changes a `tree` by one of
+//! the `moves`, has `fitting` set its constants, and keeps the best at each cost on a `front`. A `report`
+//! rounds those and scores them on every row.
 
+mod climb;
+mod combine;
 mod error;
 mod findings;
+mod finish;
+mod fitting;
+mod front;
 mod holdout;
+mod island;
+mod moves;
 mod options;
+mod random;
+mod report;
+mod rows;
+mod rules;
+mod run;
+mod score;
+mod setup;
+mod tree;
+mod typed;
+mod units;
+mod view;
 
-use crate::{crew::Crew, table::Table};
 pub use error::Error;
 pub use findings::*;
 pub use holdout::held_out;
 pub use options::*;
-use serde::{Deserialize, Serialize};
+pub use rows::{Goal, Rows};
+pub use run::find_formulas;
+pub use typed::{ScoreOptions, score_formula};
 
-/// Searches until the budget is spent, passing a complete result to `show` several times a second.
-pub async fn find_formulas(
-    table: &Table,
-    options: &SearchOptions,
-    _crew: Crew<'_>,
-    _show: &dyn Fn(&Findings),
-) -> Result<Findings, Error> {
-    table.roles(&options.target, options.inputs.as_deref())?;
-    Err(Error::Unbuilt)
-}
-
-/// Asks how a typed formula does on the rows and by the measure of a search.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ScoreOptions {
-    pub formula: String,
-    /// Whether to fit the formula's constants to the training rows first.
-    #[serde(default)]
-    pub refit: bool,
-    pub search: SearchOptions,
-}
-
-/// Scores a formula exactly as the members of a front are scored.
-pub async fn score_formula(table: &Table, options: &ScoreOptions, _crew: Crew<'_>) -> Result<Member, Error> {
-    table.roles(&options.search.target, options.search.inputs.as_deref())?;
-    Err(Error::Unbuilt)
+fn tune(index: usize, default: f64) -> f64 {
+    static VALUES: std::sync::LazyLock<Vec<Option<f64>>> =
+        std::sync::LazyLock::new(|| (0..80).map(|i| std::env::var(format!("T{i}")).ok()?.parse().ok()).collect());
+    VALUES[index].unwrap_or(default)
 }

@@ -1,5 +1,7 @@
 //! What a caller may ask of a search.
 
+use super::{Error, tree::Grammar};
+use crate::formula::Op;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -89,4 +91,44 @@ pub enum Direction {
     /// The formula doesn't use the input.
     #[serde(rename = "0")]
     Steady,
+}
+
+impl SearchOptions {
+    /// Refuses options that no table could make sense of, and returns the operators in use.
+    pub(super) fn check(&self) -> Result<Grammar, Error> {
+        let demand = |holds: bool, option: &str, wanted, value: &dyn ToString| match holds {
+            true => Ok(()),
+            false => Err(Error::BadOption { option: option.into(), wanted, value: value.to_string() }),
+        };
+        let (seconds, stop_at) = (self.seconds.unwrap_or(1.0), self.stop_at.unwrap_or(1.0));
+        demand(seconds > 0.0 && seconds.is_finite(), "seconds", "a number above 0", &seconds)?;
+        demand(self.evaluations != Some(0), "evaluations", "1 or more", &0)?;
+        demand(stop_at <= 1.0, "stopAt", "a score of at most 1", &stop_at)?;
+        demand((0.0..1.0).contains(&self.holdout), "holdout", "at least 0 and below 1", &self.holdout)?;
+        demand((1..=LARGEST_SIZE).contains(&self.max_size), "maxSize", "from 1 to 200", &self.max_size)?;
+        for (column, &(low, high)) in &self.knowledge.ranges {
+            let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
+            if low.partial_cmp(&high).is_none_or(|order| order.is_gt()) {
+                return Err(Error::BackwardRange(column.clone()));
+            }
+        }
+        if self.operators.is_empty() {
+            return Err(Error::NoOperators);
+        }
+        let mut grammar = Grammar { costs: [1; _], allowed: [false; _] };
+        for name in &self.operators {
+            grammar.allowed[operator(name)? as usize] = true;
+        }
+        grammar.allowed[Op::Neg as usize] |= grammar.has(Op::Sub);
+        grammar.allowed[Op::Square as usize] |= grammar.has(Op::Pow);
+        for (name, &cost) in &self.costs {
+            demand((1..=LARGEST_SIZE).contains(&cost), &format!("the cost of {name}"), "from 1 to 200", &cost)?;
+            grammar.costs[operator(name)? as usize] = cost;
+        }
+        Ok(grammar)
+    }
+}
+
+fn operator(name: &str) -> Result<Op, Error> {
+    Op::named(name).ok_or_else(|| Error::UnknownOperator { name: name.into(), known: Op::ALL.map(Op::name).join(" ") })
 }

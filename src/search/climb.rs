@@ -1,0 +1,215 @@
+//! Improves one front on one sample: picks a member, changes it, fits and prunes the result.
+
+use super::fitting::{Effort, Fitter, Sample};
+use super::front::Front;
+use super::moves::{Cuts, Grower, Scene, kick};
+use super::random::Random;
+use super::rules::Rules;
+use super::tree::{Kind, Tree, is_unit};
+use super::tune;
+use crate::formula::Op;
+use rustc_hash::FxHashSet;
+
+/// How much shorter pruning may yet make a tree that doesn't earn its present cost.
+const SLACK: usize = 4;
+/// The memory of tried shapes is cleared at this size.
+const MOST_TRIED: usize = 20_000;
+
+/// Buffers that one worker reuses for all its islands. Nothing in them carries over from use to use.
+#[derive(Default)]
+pub struct Bench {
+    pub fitter: Fitter,
+    grower: Grower,
+}
+
+impl Bench {
+    /// The work done so far, in simple operations on one row.
+    pub fn work(&mut self) -> &mut u64 {
+        &mut self.fitter.program.work
+    }
+}
+
+/// What a climb keeps between steps.
+#[derive(Default)]
+pub struct Trail {
+    pub front: Front,
+    tried: FxHashSet<u64>,
+    pub max_cost: usize,
+    /// In nats for each node. The climb works most near the member that is best at this price.
+    pub price: f64,
+}
+
+pub struct Climb<'a> {
+    pub rules: &'a Rules,
+    pub sample: &'a Sample,
+    pub terms: &'a [Tree],
+    pub trail: &'a mut Trail,
+    /// For classes: a front by errors, and the largest cost for it.
+    pub sharp: Option<(&'a mut Front, usize)>,
+    pub bench: &'a mut Bench,
+    pub random: &'a mut Random,
+}
+
+/// A tree with fitted constants.
+pub struct Fitted {
+    tree: Tree,
+    merit: f64,
+    taken: bool,
+}
+
+impl Climb<'_> {
+    pub fn step(&mut self, donors: &Front) {
+        *self.bench.work() += 3000;
+        let Some(parent) = self.choose_parent() else { return };
+        let mut tree = self.trail.front.take_turn(parent);
+        let donors = if self.random.chance(0.5) { donors } else { &self.trail.front }.entries();
+        let donor = (!donors.is_empty() && self.random.chance(0.3))
+            .then(|| donors[self.random.below(donors.len())].tree.clone());
+        let mut kicking = self.random.chance(tune(6, 0.4));
+        // A child that isn't good enough may be changed again, which crosses small valleys.
+        for _ in 0..4 {
+            let Some(child) = self.change(&tree, donor.as_ref(), kicking) else { return };
+            if child.taken || !self.random.chance(if kicking { tune(7, 0.5) } else { tune(8, 0.3) }) {
+                return;
+            }
+            (tree, kicking) = (child.tree, self.random.chance(if kicking { 0.15 } else { 0.5 }));
+        }
+    }
+
+    /// Favors members that are new, and those near the best.
+    fn choose_parent(&mut self) -> Option<usize> {
+        let (entries, best) = (self.trail.front.entries(), self.trail.front.best(self.trail.price));
+        let weight = |at: usize| {
+            let nearness = match at.abs_diff(best) as f32 {
+                0.0 => tune(9, 4.0) as f32,
+                steps if at < best => 0.3 + 2.0 / (1.0 + steps),
+                steps => 2.0 / (1.0 + steps * steps),
+            };
+            let fits = entries[at].cost <= self.trail.max_cost;
+            f32::from(fits) * nearness / (entries[at].tries as f32 + 8.0).sqrt()
+        };
+        let weights: Vec<_> = (0..entries.len()).map(weight).collect();
+        (!weights.is_empty()).then(|| self.random.weighted(&weights))
+    }
+
+    /// The best child of one move.
+    fn change(&mut self, tree: &Tree, donor: Option<&Tree>, kicking: bool) -> Option<Fitted> {
+        let Self { rules, sample, terms, .. } = *self;
+        if kicking {
+            let mut child = kick(tree, donor, sample, self.random)?;
+            *self.bench.work() += 10_000;
+            if !sample.classes && self.random.chance(0.5) {
+                child = child.affine(1.0 + 1e-9, 1e-20);
+            }
+            return self.settle(child);
+        }
+        let (Bench { fitter, grower }, Trail { tried, price, .. }) = (&mut *self.bench, &mut *self.trail);
+        if tried.len() >= MOST_TRIED || self.random.chance(0.002) {
+            tried.clear();
+        }
+        let (mut children, salt) = (Vec::new(), self.random.below(8) as u64);
+        let scene = Scene { grammar: &rules.grammar, sample, terms, donor, price: *price };
+        fitter.load(tree, sample);
+        grower.grow(tree, fitter, &scene, self.random, &mut |child| {
+            let child = prepare(child, rules);
+            // A shape gets a second try now and then, as its constants may start better.
+            if tried.insert(child.shape()) || (salt == 0 && tried.insert(!child.shape())) {
+                children.push(child);
+            }
+            children.len() < tune(10, 2.0) as usize
+        });
+        children.into_iter().filter_map(|child| self.settle_prepared(child)).min_by(|a, b| a.merit.total_cmp(&b.merit))
+    }
+
+    /// Fits a tree, offers it to the front, and does the same for its most promising prunings.
+    pub fn settle(&mut self, tree: Tree) -> Option<Fitted> {
+        let tree = prepare(tree, self.rules);
+        self.settle_prepared(tree)
+    }
+
+    fn settle_prepared(&mut self, tree: Tree) -> Option<Fitted> {
+        let (mut best, mut cost, mut surprise) = self.fit(tree)?;
+        let mut current = best.tree.clone();
+        while let Some(shorter) = self.prune(&current, cost, surprise) {
+            let shorter = prepare(shorter, self.rules);
+            let Some(next) = self.fit(shorter).filter(|next| next.1 < cost || next.0.taken) else { break };
+            (current, cost, surprise) = (next.0.tree.clone(), next.1, next.2);
+            let taken = best.taken || next.0.taken;
+            if next.0.merit < best.merit {
+                best = next.0;
+            }
+            best.taken = taken;
+        }
+        Some(best)
+    }
+
+    /// Also returns the tree's cost and surprise.
+    fn fit(&mut self, mut tree: Tree) -> Option<(Fitted, usize, f64)> {
+        let Self { rules, sample, .. } = *self;
+        let appraisal = rules.appraise(&tree).filter(|it| it.cost <= self.trail.max_cost + 2 * SLACK)?;
+        let (cost, surprise) = (appraisal.cost, appraisal.surprise);
+        let (front, fitter) = (&mut self.trail.front, &mut self.bench.fitter);
+        fitter.program.work += 1000 * cost as u64;
+        fitter.load(&tree, sample);
+        let bar = front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
+        fitter.fit(&mut tree, sample, Effort { steps: tune(11, 12.0) as usize, bar, tolerance: 0.05 });
+        let mut value = Some(sample.nats(fitter.loss) + surprise).filter(|value| value.is_finite())?;
+        if value < front.bar(cost) && !rules.is_safe(&tree) {
+            value += tune(12, 8.0);
+        }
+        let permitted = |tree: &Tree, work: &mut u64| {
+            *work += cost as u64 * if rules.ranges.is_some() { 6000 } else { 600 };
+            cost <= self.trail.max_cost && (rules.ranges.is_none() || rules.permit(&rules.write(tree)))
+        };
+        let taken = value < front.bar(cost)
+            && permitted(&tree, &mut fitter.program.work)
+            && front.offer(&tree, cost, value);
+        if let Some((sharp, _)) = self.sharp.as_mut().filter(|(_, largest)| cost <= *largest) {
+            let bar = sharp.bar(cost);
+            fitter.program.spend(8);
+            if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + tune(13, 1.0) * bar.sqrt() {
+                let mut tuned = tree.clone();
+                let errors = fitter.sharpen(&mut tuned, sample, 6, self.random);
+                if errors < bar && permitted(&tuned, &mut fitter.program.work) {
+                    sharp.offer(&tuned, cost, errors);
+                }
+                fitter.load(&tree, sample);
+            }
+        }
+        Some((Fitted { tree, merit: value + self.trail.price * cost as f64, taken }, cost, surprise))
+    }
+
+    /// The cheapest cut in the loaded tree that may lead onto the front.
+    fn prune(&mut self, tree: &Tree, cost: usize, surprise: f64) -> Option<Tree> {
+        let (sample, front, fitter) = (self.sample, &self.trail.front, &mut self.bench.fitter);
+        let bar = |saving: usize| front.bar(cost.saturating_sub(saving).clamp(1, self.trail.max_cost));
+        let (loss, nats) = (fitter.loss, sample.nats(fitter.loss));
+        if nats + surprise > bar(2 * SLACK) {
+            return None;
+        }
+        let cuts = Cuts::of(tree, fitter, sample.classes)?;
+        let rated = cuts.list.iter().filter_map(|&cut| {
+            let after = sample.nats(loss + cut.price);
+            let is_cheap = after - nats < self.trail.price * cut.saving as f64;
+            let hopeful = after + surprise < bar(cut.saving + if is_cheap { SLACK } else { 0 });
+            hopeful.then_some(((after - nats + 0.1) / cut.saving as f64, cut))
+        });
+        let (_, cut) = rated.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(cuts.make(cut, tree, &mut fitter.program))
+    }
+}
+
+/// Tidies a tree, and gives it just the constants that may be fitted.
+fn prepare(mut tree: Tree, rules: &Rules) -> Tree {
+    if !rules.grammar.has(Op::Mul) && !rules.grammar.has(Op::Div) {
+        tree.edit(&mut |node| {
+            if matches!(node.kind, Kind::Sum { .. }) {
+                node.parts.iter_mut().for_each(|(_, weight)| *weight = weight.signum());
+            }
+        });
+    }
+    let tree = tree.tidy();
+    // The scale of a boundary is always fitted, as it is never printed.
+    let unscaled = tree.offset().is_none() || tree.parts.iter().any(|&(_, weight)| is_unit(weight));
+    if rules.classes && unscaled { tree.affine(1.0 + 1e-9, 0.0).tidy() } else { tree }
+}

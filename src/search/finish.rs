@@ -1,0 +1,122 @@
+//! Turns a tree into the formula that is shown: fully fitted, with constants as short as the score allows.
+
+use super::fitting::{Effort, Fitter, ONES, Pin, Sample};
+use super::random::Random;
+use super::rules::Rules;
+use super::tree::{Tree, loose};
+use super::tune;
+use crate::formula::{Expr, Node, Op};
+
+/// The nats that rounding one constant may cost. The data can't tell such a difference.
+const ROUNDING_NATS: f64 = 0.15;
+
+/// Nothing, if no version of the tree is allowed. A tree that is `tuned` for its errors isn't refitted.
+pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: &mut Fitter) -> Option<Expr> {
+    let mut fitted = tree.clone();
+    if sample.classes && tree.as_constant().is_none() {
+        let (scale, _) = fitted.clone().factored();
+        fitted = fitted.boundary().affine(loose(scale.abs()), 0.0);
+    }
+    polish(&mut fitted, tuned, sample, fitter);
+    let mut rounded = fitted.clone();
+    round(&mut rounded, sample, fitter, rules.grammar.has(Op::Div));
+    let is_allowed = |expr: &Expr| {
+        let allowed = |node: &Node| !matches!(node, Node::Apply(op) if !rules.grammar.has(*op));
+        expr.nodes().iter().all(allowed) && rules.grammar.cost_of(expr) <= rules.max_cost && rules.permit(expr)
+    };
+    [&rounded, &fitted, tree].into_iter().map(|tree| denoised(&rules.write(tree))).find(is_allowed)
+}
+
+/// A typed formula with its constants fitted, and in its own form unless its units had to be changed.
+pub fn refit(expr: &Expr, rules: &Rules, sample: &Sample) -> Option<Expr> {
+    let mut fitter = Fitter::default();
+    let mut tree = Tree::read(expr, &rules.inputs)?;
+    if !rules.units.leave_alone(&tree) {
+        tree = rules.units.inward(tree);
+        let tree = if sample.classes { tree.affine(loose(1.0), 0.0).tidy() } else { tree };
+        return finish(&tree, false, rules, sample, &mut fitter);
+    }
+    let mut count = 0.0;
+    tree.edit(&mut |node| {
+        count += 1.0;
+        if let Some(value) = node.as_constant() {
+            // Equal constants would be fitted as one.
+            *node = Tree::constant(loose(value) * (1.0 + 1e-12 * count));
+        }
+    });
+    let mut tree = tree.affine(if sample.classes { loose(1.0) } else { 1.0 }, 0.0);
+    polish(&mut tree, false, sample, &mut fitter);
+    if sample.classes {
+        fitter.sharpen(&mut tree, sample, 30, &mut Random::new(0));
+    }
+    round(&mut tree, sample, &mut fitter, false);
+    let (inner, scale) = tree.parts.remove(0);
+    let inner = if scale < 0.0 { inner.call(Op::Neg) } else { inner };
+    Some(denoised(&rules.grammar.write(&inner, &rules.inputs)))
+}
+
+fn polish(tree: &mut Tree, tuned: bool, sample: &Sample, fitter: &mut Fitter) {
+    fitter.load(tree, sample);
+    if !tuned {
+        fitter.fit(tree, sample, Effort::THOROUGH);
+        if sample.classes && tune(25, 0.0) > 0.0 {
+            fitter.sharpen(tree, sample, 1, &mut Random::new(0));
+        }
+    }
+}
+
+/// Rounds the loaded tree's constants one by one, while the others make up for it.
+fn round(tree: &mut Tree, sample: &Sample, fitter: &mut Fitter, divides: bool) {
+    let Some(mut bowl) = fitter.bowl() else { return };
+    let tolerance = match sample.classes {
+        true => 2.0 * ROUNDING_NATS,
+        false if fitter.loss < sample.floor => fitter.loss.max(0.003 * sample.floor),
+        false => fitter.loss * (2.0 * ROUNDING_NATS / sample.count as f64),
+    };
+    let errors = |fitter: &Fitter| if sample.classes { sample.errors(fitter.program.result()) } else { 0.0 };
+    let (mut loss, mut least_errors) = (fitter.loss, errors(fitter));
+    // The scale of a boundary isn't printed.
+    let is_printed = |&index: &usize| {
+        let weight = fitter.program.constant(index);
+        !sample.classes || weight.sum != fitter.program.root() || weight.term == ONES
+    };
+    let mut waiting: Vec<_> = (0..bowl.constants.len()).filter(is_printed).collect();
+    for digits in 1..=7 {
+        waiting.retain(|&constant| {
+            let value = bowl.constants[constant];
+            let is_weight = fitter.program.constant(constant).term != ONES;
+            let fraction = (digits == 2 && divides && is_weight && (0.02..0.4).contains(&value.abs()))
+                .then(|| 1.0 / (1.0 / value).round());
+            for value in [significant(value, digits)].into_iter().chain(fraction) {
+                let pin = Pin { constant, value, times: None };
+                if bowl.price(pin) > tolerance {
+                    continue;
+                }
+                let mut pinned = bowl.clone();
+                pinned.impose(pin);
+                fitter.program.set_constants(&pinned.constants);
+                fitter.update(sample);
+                if fitter.loss <= loss + 2.0 * tolerance && errors(fitter) <= least_errors {
+                    (bowl, loss, least_errors) = (pinned, fitter.loss, errors(fitter));
+                    return false;
+                }
+            }
+            true
+        });
+    }
+    waiting.into_iter().for_each(|index| bowl.constants[index] = significant(bowl.constants[index], 8));
+    fitter.program.set_constants(&bowl.constants);
+    fitter.program.store(tree);
+}
+
+fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// Without the last digits that arithmetic on rounded constants leaves behind, as in 0.30000000000000004.
+fn denoised(expr: &Expr) -> Expr {
+    Expr::from_postfix(expr.nodes().iter().map(|node| match node {
+        Node::Constant(value) => Node::Constant(significant(*value, 13)),
+        other => other.clone(),
+    }))
+}

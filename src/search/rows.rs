@@ -1,0 +1,164 @@
+//! Decides which rows and columns a search uses, and what it is to explain.
+//!
+//! Invariant: no decision here looks at a held-out row.
+
+use super::{Direction, Error, Metric, RowCounts, SearchOptions, held_out};
+use crate::crew::Crew;
+use crate::table::{Column, Table, Values};
+
+const MOST_CLASSES: usize = 50;
+/// Inputs that the user didn't name are dropped, sparsest first, until this share of the rows is whole.
+const LEAST_WHOLE: f64 = 0.7;
+
+/// A table as a search sees it.
+pub struct Rows<'a> {
+    pub table: &'a Table,
+    pub target: &'a Column,
+    pub inputs: Vec<&'a Column>,
+    /// The rows that have the target and every input.
+    pub train: Vec<u32>,
+    pub test: Vec<u32>,
+    /// One, or one for each of three or more classes.
+    pub goals: Vec<Goal>,
+    pub metric: Metric,
+    pub counts: RowCounts,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Goal {
+    Number,
+    /// The rows where the target's number or category code is `level`, against the rest.
+    Class { level: f64, positive: String, negative: String },
+}
+
+impl<'a> Rows<'a> {
+    pub async fn new(table: &'a Table, options: &SearchOptions, crew: Crew<'_>) -> Result<Self, Error> {
+        options.check()?;
+        let roles = table.roles(&options.target, options.inputs.as_deref())?;
+        let target = &table.columns()[roles.target];
+        let mut inputs: Vec<&Column> = Vec::new();
+        for column in roles.inputs.iter().map(|&index| &table.columns()[index]) {
+            let steady = options.knowledge.directions.get(&column.name) == Some(&Direction::Steady);
+            if !steady && !inputs.iter().any(|other| other.name == column.name) {
+                inputs.push(column);
+            }
+        }
+        let held = held_out(target, options.holdout);
+        crew.breathe().await;
+        let known = (0..table.rows() as u32).filter(|&row| !target.is_missing(row as usize));
+        let (test, train): (Vec<_>, Vec<_>) = known.partition(|&row| held[row as usize]);
+        let labeled = train.len() + test.len();
+        let counts = RowCounts { missing_target: table.rows() - labeled, ..RowCounts::default() };
+        let (goals, notes) = Default::default();
+        let mut rows = Self { table, target, inputs, train, test, goals, metric: options.metric, counts, notes };
+        rows.keep_whole(options.inputs.is_none(), crew).await;
+        if rows.train.len() < 3 {
+            return Err(Error::TooFewRows(rows.train.len()));
+        }
+        rows.goals = rows.find_goals(options.positive.as_deref())?;
+        rows.metric = match (&rows.goals[0], options.metric) {
+            (Goal::Number, _) => Metric::R2,
+            (_, Metric::R2) => Metric::Accuracy,
+            (_, metric) => metric,
+        };
+        Ok(rows)
+    }
+
+    /// The target on a row: the number, or +1 for the positive class and −1 for the rest.
+    pub fn value(&self, goal: &Goal, row: u32) -> f64 {
+        match goal {
+            Goal::Number => self.level(row),
+            Goal::Class { level, .. } if self.level(row) == *level => 1.0,
+            Goal::Class { .. } => -1.0,
+        }
+    }
+
+    fn level(&self, row: u32) -> f64 {
+        match &self.target.values {
+            Values::Number(values) => values[row as usize],
+            Values::Category { codes, .. } => codes[row as usize].into(),
+        }
+    }
+
+    async fn keep_whole(&mut self, may_drop: bool, crew: Crew<'_>) {
+        let labeled = self.train.len() + self.test.len();
+        let mut gappy = Vec::new();
+        for &column in &self.inputs {
+            let gaps = |rows: &[u32]| rows.iter().filter(|&&row| column.is_missing(row as usize)).count();
+            let (in_train, in_test) = (gaps(&self.train), gaps(&self.test));
+            if in_train + in_test > 0 {
+                gappy.push((in_train, in_train + in_test, column));
+            }
+            crew.breathe().await;
+        }
+        gappy.sort_by_key(|&(in_train, ..)| in_train);
+        let (enough, mut causes) = (LEAST_WHOLE * self.train.len() as f64, Vec::new());
+        for (_, gaps, column) in gappy {
+            let is_whole = |row: &u32| !column.is_missing(*row as usize);
+            let left = self.train.iter().copied().filter(is_whole).count();
+            if may_drop && (left as f64) < enough && self.inputs.len() > 1 {
+                self.inputs.retain(|other| other.name != column.name);
+                self.notes.push(format!(
+                    "\"{}\" was left out, as it is missing in {gaps} of {labeled} rows. Name it as an input to use it without those rows.",
+                    column.name
+                ));
+            } else {
+                self.train.retain(is_whole);
+                self.test.retain(is_whole);
+                causes.push(format!("\"{}\" in {gaps}", column.name));
+            }
+            crew.breathe().await;
+        }
+        let (train, test) = (self.train.len(), self.test.len());
+        self.counts = RowCounts { train, test, missing_input: labeled - train - test, ..self.counts };
+        let RowCounts { missing_target, missing_input, .. } = self.counts;
+        let all = self.table.rows();
+        if missing_target > 0 {
+            self.notes.push(format!("Left out for a missing target: {missing_target} of {all} rows."));
+        }
+        if missing_input > 0 {
+            let worst: Vec<_> = causes.into_iter().rev().take(5).collect();
+            self.notes.push(format!("Left out for a missing input: {missing_input} of {all} rows ({}).", worst.join(", ")));
+        }
+    }
+
+    fn find_goals(&self, positive: Option<&str>) -> Result<Vec<Goal>, Error> {
+        let column = self.target.name.clone();
+        let varies = self.train.iter().any(|&row| self.level(row) != self.level(self.train[0]));
+        let classes = match (&self.target.values, positive) {
+            (Values::Number(_), None) if varies => return Ok(vec![Goal::Number]),
+            (Values::Number(_), None) => return Err(Error::ConstantTarget(column)),
+            _ if !varies => return Err(Error::SingleClass(column)),
+            (Values::Number(_), Some(_)) => {
+                let mut levels: Vec<_> = self.train.iter().map(|&row| self.level(row)).collect();
+                levels.sort_unstable_by(f64::total_cmp);
+                levels.dedup();
+                levels.into_iter().take(10_000).map(|level| (level, level.to_string())).collect()
+            }
+            (Values::Category { labels, codes }, _) => {
+                let mut present = vec![false; labels.len()];
+                self.train.iter().for_each(|&row| present[codes[row as usize] as usize] = true);
+                let labels = labels.iter().enumerate().filter(|&(code, _)| present[code]);
+                labels.map(|(code, label)| (code as f64, label.clone())).collect::<Vec<_>>()
+            }
+        };
+        let goal = |at: usize| {
+            let (level, positive) = classes[at].clone();
+            let negative = if classes.len() == 2 { classes[1 - at].1.clone() } else { format!("not {positive}") };
+            Goal::Class { level, positive, negative }
+        };
+        match positive {
+            Some(positive) => match classes.iter().position(|(_, label)| label == positive) {
+                Some(at) => Ok(vec![goal(at)]),
+                None => {
+                    let known: Vec<_> = classes.iter().take(12).map(|(_, label)| format!("\"{label}\"")).collect();
+                    Err(Error::UnknownClass { column, positive: positive.into(), known: known.join(", ") })
+                }
+            },
+            None if classes.len() == 2 => Ok(vec![goal(1)]),
+            None if classes.len() <= MOST_CLASSES => Ok((0..classes.len()).map(goal).collect()),
+            None => Err(Error::TooManyClasses { column, classes: classes.len(), most: MOST_CLASSES }),
+        }
+    }
+}

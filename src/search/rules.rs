@@ -1,0 +1,110 @@
+//! Says which trees are allowed, what they cost, and how improbable they are.
+
+use super::tree::{Grammar, Token, Tree};
+use super::units::Units;
+use crate::formula::{Expr, Input, Interval, Op, Ranges, Trend};
+use crate::search::tune;
+
+/// How many boxes a proof may try.
+const BOXES: usize = 24;
+
+pub struct Rules {
+    pub grammar: Grammar,
+    pub max_cost: usize,
+    pub classes: bool,
+    /// By feature.
+    pub inputs: Vec<Input>,
+    pub units: Units,
+    /// By feature, in the search's units: where new rows are likely to fall.
+    pub reach: Vec<Interval>,
+    /// The ranges, in the user's units, over which formulas must be defined and follow the `trends`.
+    pub ranges: Option<Ranges>,
+    pub trends: Vec<(String, Trend)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Appraisal {
+    pub cost: usize,
+    /// Nats, beyond those that its cost stands for. There are more ways to fit noise with an exotic
+    /// operator than with a sum, so one needs more evidence.
+    pub surprise: f64,
+}
+
+fn surprise(op: Op) -> f64 {
+    match op {
+        Op::Add | Op::Sub | Op::Neg => 0.0,
+        Op::Mul => 0.0,
+        Op::Div | Op::Square | Op::Sqrt | Op::Log => tune(0, 0.5),
+        Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => tune(1, 1.5),
+        Op::Sin | Op::Cos => tune(2, 4.0),
+    }
+}
+
+impl Rules {
+    /// Nothing, if the tree needs an operator that isn't allowed.
+    pub fn appraise(&self, tree: &Tree) -> Option<Appraisal> {
+        let (mut appraisal, mut writable) = (Appraisal { cost: 0, surprise: 0.0 }, true);
+        let mut count = |token| match token {
+            Token::Apply(op) => {
+                appraisal.cost += self.grammar.costs[op as usize];
+                appraisal.surprise += surprise(op);
+                writable &= self.grammar.has(op);
+            }
+            Token::Constant(value) => {
+                appraisal.cost += 1;
+                writable &= f64::is_finite(value);
+            }
+            Token::Input(_) => appraisal.cost += 1,
+        };
+        if self.classes {
+            self.grammar.spell(&tree.clone().boundary(), &mut count);
+        } else {
+            self.grammar.spell(tree, &mut count);
+        }
+        writable.then_some(appraisal)
+    }
+
+    /// Whether the tree is surely defined wherever new rows are likely to fall.
+    pub fn is_safe(&self, tree: &Tree) -> bool {
+        let mut stack = Vec::with_capacity(8);
+        self.grammar.spell(tree, &mut |token| {
+            let value = match token {
+                Token::Constant(value) => Interval::point(value),
+                Token::Input(feature) => self.reach[feature as usize],
+                Token::Apply(op) => {
+                    let operands = stack.len() - op.arity();
+                    let value = op.value(stack[operands], stack[stack.len() - 1]);
+                    stack.truncate(operands);
+                    value
+                }
+            };
+            stack.push(value);
+        });
+        stack[0].defined
+    }
+
+    /// The formula that the user sees.
+    pub fn write(&self, tree: &Tree) -> Expr {
+        let tree = self.units.outward(tree.clone());
+        self.grammar.write(&if self.classes { tree.boundary() } else { tree }, &self.inputs)
+    }
+
+    /// The tree of a formula, in the search's units, unless it uses something that is no feature.
+    pub fn read(&self, expr: &Expr) -> Option<Tree> {
+        Tree::read(expr, &self.inputs).map(|tree| self.units.inward(tree))
+    }
+
+    /// The first column whose known direction the formula isn't proved to follow.
+    pub fn broken_trend(&self, expr: &Expr) -> Option<&str> {
+        let ranges = self.ranges.as_ref()?;
+        let mut trends = self.trends.iter().filter(|(column, _)| expr.uses(column));
+        let broken = trends.find(|(column, trend)| !expr.proves_trend(column, *trend, ranges, BOXES));
+        broken.map(|(column, _)| column.as_str())
+    }
+
+    /// Whether the formula is proved to agree with all that is known.
+    pub fn permit(&self, expr: &Expr) -> bool {
+        let defined = |ranges| expr.proves_defined(ranges, BOXES);
+        self.ranges.as_ref().is_none_or(defined) && self.broken_trend(expr).is_none()
+    }
+}

@@ -1,0 +1,232 @@
+//! Runs the islands in rounds until the budget is spent.
+//!
+//! Invariant: the rounds' lengths are fixed in evaluations, and islands hear of each other only between
+//! rounds. The clock decides only when to report and after which round to end, so the seed and the count
+//! of evaluations fix the result.
+
+use super::climb::Bench;
+use super::combine::combine;
+use super::front::Fronts;
+use super::island::{ISLANDS, Island, Problem};
+use super::report::Reporter;
+use super::rows::{Goal, Rows};
+use super::setup::Setup;
+use super::tree::mix;
+use super::{DEFAULT_SECONDS, Ending, Error, Findings, SearchOptions};
+use crate::crew::Crew;
+use crate::table::Table;
+
+/// One evaluation is this many simple operations on a row: about one pass of a 20-node formula over 500 rows.
+const EVALUATION: u64 = 20_000;
+/// The first and the longest round, in evaluations.
+const ROUNDS: [u64; 2] = [120, 60_000];
+/// The work between two breaths.
+const BREATH: u64 = 500 * EVALUATION;
+const SHOW_SECONDS: f64 = 0.2;
+
+/// Searches until the budget is spent, passing a complete result to `show` several times a second.
+pub async fn find_formulas(
+    table: &Table,
+    options: &SearchOptions,
+    crew: Crew<'_>,
+    show: &dyn Fn(&Findings),
+) -> Result<Findings, Error> {
+    let rows = Rows::new(table, options, crew).await?;
+    let setup = Setup::new(&rows, options, options.check()?, crew).await?;
+    let mut problems = Vec::new();
+    for goal in &rows.goals {
+        let Setup { rules, start_trees, terms, .. } = &setup;
+        problems.push(Problem { rules, sample: setup.sample(&rows, goal), starts: start_trees, terms });
+        crew.breathe().await;
+    }
+    let mut run = Run::new(&rows, &setup, &problems, options.seed, crew).await;
+    let mut budget = Budget::new(options);
+    loop {
+        let began = crew.seconds();
+        let evaluations = budget.next_round(run.evaluations);
+        let (now, took) = run.round(evaluations, began).await;
+        crew.report("Searching", budget.share_spent(now, run.evaluations));
+
+        let backlog = run.backlog();
+        let pace = took / evaluations as f64;
+        let mut ended = budget.ending(now, run.evaluations, pace, backlog);
+        let promising = ended.is_none() && run.may_have_reached(options.stop_at.or(budget.open.then_some(1.0)));
+        if ended.is_none() && !promising && !budget.is_time_to_show(now, backlog) {
+            continue;
+        }
+        let began = crew.seconds();
+        let mut findings = run.findings().await;
+        let (now, took) = crew.gather((crew.seconds(), crew.seconds() - began)).await[0];
+        budget.reported(now, took, backlog);
+        if promising {
+            ended = budget.ending_by_score(&findings, options.stop_at);
+        }
+        (findings.seconds, findings.ended) = (now, ended);
+        if ended.is_some() {
+            return Ok(findings);
+        }
+        show(&findings);
+    }
+}
+
+struct Run<'a> {
+    rows: &'a Rows<'a>,
+    setup: &'a Setup<'a>,
+    crew: Crew<'a>,
+    /// These three are by goal.
+    problems: &'a [Problem<'a>],
+    fronts: Vec<Fronts>,
+    reporters: Vec<Reporter<'a>>,
+    /// This worker's islands, each with its goal, in order.
+    islands: Vec<(usize, Island)>,
+    bench: Bench,
+    evaluations: u64,
+}
+
+impl<'a> Run<'a> {
+    async fn new(rows: &'a Rows<'a>, setup: &'a Setup<'a>, problems: &'a [Problem<'a>], seed: u64, crew: Crew<'a>) -> Self {
+        let mut reporters = Vec::new();
+        for (goal, problem) in rows.goals.iter().zip(problems) {
+            reporters.push(Reporter::new(rows, goal, problem, &setup.starts, crew).await);
+        }
+        let island = |at: usize| (at / ISLANDS, Island::new(at % ISLANDS, mix(seed).wrapping_add(at as u64)));
+        let islands = (crew.rank()..problems.len() * ISLANDS).step_by(crew.size()).map(island).collect();
+        let fronts = vec![Fronts::default(); problems.len()];
+        Self { rows, setup, crew, problems, fronts, reporters, islands, bench: Bench::default(), evaluations: 0 }
+    }
+
+    /// Returns the first member's time, and how long the slowest member took.
+    async fn round(&mut self, evaluations: u64, began: f64) -> (f64, f64) {
+        let count = self.problems.len() * ISLANDS;
+        let mut news = Vec::new();
+        let mut breathed = *self.bench.work();
+        for (goal, island) in &mut self.islands {
+            let (problem, shared) = (&self.problems[*goal], &self.fronts[*goal]);
+            island.begin_round(problem, shared, evaluations * EVALUATION / count as u64, &mut self.bench);
+            let mut busy = true;
+            while busy {
+                busy = island.advance(problem, &mut self.bench);
+                if *self.bench.work() - breathed > BREATH {
+                    self.crew.breathe().await;
+                    breathed = *self.bench.work();
+                }
+            }
+            news.push(island.news(problem, shared, &mut self.bench));
+        }
+        self.crew.breathe().await;
+        let shares = self.crew.gather((news, self.crew.seconds(), self.crew.seconds() - began)).await;
+        for at in 0..count {
+            self.fronts[at / ISLANDS].merge(&shares[at % shares.len()].0[at / shares.len()]);
+        }
+        self.evaluations += evaluations;
+        shares.iter().fold((0.0, 0.0), |(now, took), share| (share.1.max(now), share.2.max(took)))
+    }
+
+    fn backlog(&self) -> usize {
+        self.reporters.iter().zip(&self.fronts).map(|(reporter, fronts)| reporter.backlog(fronts)).sum()
+    }
+
+    /// Whether the fit on the samples is good enough that scoring on all rows is worth its time.
+    fn may_have_reached(&self, score: Option<f64>) -> bool {
+        let reached = |(problem, fronts): (&Problem, &Fronts)| score.is_some_and(|score| problem.may_score(fronts, score));
+        self.problems.iter().zip(&self.fronts).all(reached)
+    }
+
+    async fn findings(&mut self) -> Findings {
+        let mut fronts = Vec::new();
+        for (reporter, shared) in self.reporters.iter_mut().zip(&self.fronts) {
+            fronts.push(reporter.report(shared, &mut self.bench.fitter, self.crew).await);
+        }
+        let rows = self.rows;
+        let (positive, negative) = match rows.goals[0].clone() {
+            Goal::Number => (None, None),
+            Goal::Class { positive, negative, .. } => (Some(positive), Some(negative)),
+        };
+        let combination = if fronts.len() > 1 { Some(combine(rows, &fronts, self.crew).await) } else { None };
+        let first = fronts[0].clone();
+        Findings {
+            front: first.front,
+            suggested: first.suggested,
+            baseline: first.baseline,
+            positive,
+            negative,
+            metric: rows.metric,
+            by_class: combination.as_ref().map(|all| all.classes.iter().cloned().zip(fronts).collect()),
+            combination,
+            inputs: self.setup.columns(),
+            rows: rows.counts,
+            notes: rows.notes.iter().chain(&self.setup.notes).cloned().collect(),
+            evaluations: self.evaluations,
+            ..Findings::default()
+        }
+    }
+}
+
+/// Decides when to report and when to end. Every member feeds it the same gathered times.
+struct Budget {
+    seconds: Option<f64>,
+    evaluations: Option<u64>,
+    /// Whether the user stated no budget, so that an exact formula may end the run early.
+    open: bool,
+    /// The size of the exact formula, and the evaluations that it took to find.
+    exact: Option<(usize, u64)>,
+    last_report: f64,
+    /// How long all reports took, and for how many nodes.
+    reporting: (f64, usize),
+}
+
+impl Budget {
+    fn new(options: &SearchOptions) -> Self {
+        let open = options.seconds.is_none() && options.evaluations.is_none();
+        let seconds = options.seconds.or(open.then_some(DEFAULT_SECONDS));
+        Self { seconds, evaluations: options.evaluations, open, exact: None, last_report: f64::NEG_INFINITY, reporting: (0.0, 1) }
+    }
+
+    /// Rounds lengthen with the run, which keeps them a small share of any budget.
+    fn next_round(&self, done: u64) -> u64 {
+        let planned = (done / 4).min(2400).max(done / 24).clamp(ROUNDS[0], ROUNDS[1]);
+        self.evaluations.map_or(planned, |most| planned.min(most - done))
+    }
+
+    fn share_spent(&self, now: f64, done: u64) -> f64 {
+        let by_count = self.evaluations.map_or(0.0, |most| done as f64 / most as f64);
+        self.seconds.map_or(0.0, |most| now / most).max(by_count).min(1.0)
+    }
+
+    fn time_to_report(&self, backlog: usize) -> f64 {
+        self.reporting.0 / self.reporting.1 as f64 * backlog as f64
+    }
+
+    fn ending(&self, now: f64, done: u64, pace: f64, backlog: usize) -> Option<Ending> {
+        if self.evaluations == Some(done) {
+            return Some(Ending::Evaluations);
+        }
+        let end = now + pace * self.next_round(done) as f64 + self.time_to_report(backlog);
+        self.seconds.filter(|&most| end > most).map(|_| Ending::Seconds)
+    }
+
+    /// Reports take at most about a tenth of the time.
+    fn is_time_to_show(&self, now: f64, backlog: usize) -> bool {
+        now - self.last_report > SHOW_SECONDS.max(10.0 * self.time_to_report(backlog))
+    }
+
+    fn reported(&mut self, now: f64, took: f64, backlog: usize) {
+        self.last_report = now;
+        self.reporting = (self.reporting.0 + took, self.reporting.1 + backlog);
+    }
+
+    fn ending_by_score(&mut self, findings: &Findings, stop_at: Option<f64>) -> Option<Ending> {
+        let best = &findings.front[findings.suggested];
+        let score = findings.combination.as_ref().map_or(best.train_score, |all| all.train_score);
+        // Rounding in a formula's constants leaves R² a hair below 1.
+        let reaches = |goal: f64| score >= goal.min(1.0 - 1e-9);
+        if stop_at.is_some_and(reaches) {
+            return Some(Ending::Quality);
+        }
+        if !self.open || !reaches(1.0) {
+            return None;
+        }
+        let (_, found) = *self.exact.insert(self.exact.filter(|&(size, _)| size <= best.size).unwrap_or((best.size, findings.evaluations)));
+        (findings.evaluations > 2 * found + 100_000).then_some(Ending::Exact)
+    }
+}

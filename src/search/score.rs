@@ -1,0 +1,125 @@
+//! Scores formulas on every row, in double precision.
+
+use super::rows::{Goal, Rows};
+use super::{Baseline, Confusion, Details, Member, Metric, Residuals};
+use crate::crew::Crew;
+use crate::formula::Expr;
+
+/// How many rows are evaluated between breaths.
+const STRETCH: usize = 1 << 15;
+
+impl Rows<'_> {
+    /// The formula's value on each of the table's rows. Its columns must have been checked.
+    pub(super) async fn evaluate(&self, expr: &Expr, crew: Crew<'_>) -> Vec<f64> {
+        let bound = expr.bind(self.table).expect("its columns were checked");
+        let mut values = vec![0.0; self.table.rows()];
+        for (index, stretch) in values.chunks_mut(STRETCH).enumerate() {
+            bound.fill(index * STRETCH, stretch);
+            crew.breathe().await;
+        }
+        values
+    }
+
+    pub(super) async fn member(&self, goal: &Goal, expr: &Expr, cost: usize, crew: Crew<'_>) -> Member {
+        let values = self.evaluate(expr, crew).await;
+        let (train_score, train) = self.score(goal, &values, &self.train, crew).await;
+        let mut member = Member { text: expr.to_string(), size: expr.size(), cost, train_score, train, ..Member::default() };
+        if !self.test.is_empty() {
+            let (score, details) = self.score(goal, &values, &self.test, crew).await;
+            (member.test_score, member.test) = (Some(score), Some(details));
+        }
+        member
+    }
+
+    /// Scores values, one for each of the table's rows, on some of those rows.
+    pub async fn score(&self, goal: &Goal, values: &[f64], rows: &[u32], crew: Crew<'_>) -> (f64, Details) {
+        let pairs = rows.iter().map(|&row| (self.value(goal, row), values[row as usize]));
+        if *goal == Goal::Number {
+            return fit_of_numbers(pairs);
+        }
+        // Counts by true class and then by rightness, and each true class's values as keys that sort.
+        let (mut counts, mut keys) = ([[0; 2]; 2], [Vec::new(), Vec::new()]);
+        let mut undefined = 0;
+        for (target, value) in pairs {
+            let class = usize::from(target > 0.0);
+            counts[class][usize::from(!value.is_nan() && (value > 0.0) == (target > 0.0))] += 1;
+            undefined += usize::from(value.is_nan());
+            keys[class].push(sort_key(if value.is_nan() { -target * f64::INFINITY } else { value }));
+        }
+        for keys in &mut keys {
+            crew.breathe().await;
+            keys.sort_unstable();
+        }
+        let [[false_positives, true_negatives], [false_negatives, true_positives]] = counts;
+        let confusion = Some(Confusion { true_positives, false_positives, false_negatives, true_negatives });
+        let score = self.accuracy(counts.map(|[wrong, right]| (right, wrong + right)).into_iter());
+        (score, Details { rows: rows.len(), undefined, confusion, auc: auc(&keys[0], &keys[1]), residuals: None })
+    }
+
+    /// By the chosen metric, given how many rows of each class are right, and of how many.
+    pub(super) fn accuracy(&self, classes: impl Iterator<Item = (usize, usize)>) -> f64 {
+        let (mut right, mut all) = (0.0, 0.0);
+        for (hits, rows) in classes.filter(|&(_, rows)| rows > 0) {
+            let weight = if self.metric == Metric::BalancedAccuracy { rows as f64 } else { 1.0 };
+            (right, all) = (right + hits as f64 / weight, all + rows as f64 / weight);
+        }
+        right / all
+    }
+
+    /// The scores of the best constant.
+    pub(super) async fn baseline(&self, goal: &Goal, crew: Crew<'_>) -> Baseline {
+        let mean = self.train.iter().map(|&row| self.value(goal, row)).sum::<f64>() / self.train.len() as f64;
+        let Member { train_score, test_score, .. } = self.member(goal, &Expr::constant(mean), 1, crew).await;
+        Baseline { train_score, test_score }
+    }
+}
+
+/// R², which is −∞ if a value isn't finite, from pairs of target and value.
+fn fit_of_numbers(pairs: impl ExactSizeIterator<Item = (f64, f64)> + Clone) -> (f64, Details) {
+    let rows = pairs.len();
+    let mean = pairs.clone().map(|(target, _)| target).sum::<f64>() / rows as f64;
+    let (mut spread, mut undefined) = (0.0, 0);
+    let (mut sum, mut squares, mut absolutes, mut largest_absolute) = (0.0, 0.0, 0.0, 0.0_f64);
+    for (target, value) in pairs {
+        spread += (target - mean) * (target - mean);
+        if value.is_finite() {
+            let residual = target - value;
+            (sum, squares, absolutes) = (sum + residual, squares + residual * residual, absolutes + residual.abs());
+            largest_absolute = largest_absolute.max(residual.abs());
+        } else {
+            undefined += 1;
+        }
+    }
+    let count = (rows - undefined) as f64;
+    let residuals = (undefined < rows).then(|| Residuals {
+        mean: sum / count,
+        root_mean_square: (squares / count).sqrt(),
+        mean_absolute: absolutes / count,
+        largest_absolute,
+    });
+    let score = match () {
+        () if undefined > 0 => f64::NEG_INFINITY,
+        () if spread > 0.0 => 1.0 - squares / spread,
+        // Rows with one value have no variance to explain.
+        () => f64::from(squares == 0.0),
+    };
+    (score, Details { rows, undefined, residuals, ..Details::default() })
+}
+
+/// Bits that sort as the number does, and faster.
+fn sort_key(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
+}
+
+/// The share of pairs in which the positive row has the higher value, with ties as halves.
+fn auc(negatives: &[u64], positives: &[u64]) -> Option<f64> {
+    let (mut below, mut not_above, mut halves) = (0, 0, 0);
+    for positive in positives {
+        below += negatives[below..].iter().take_while(|&negative| negative < positive).count();
+        not_above += negatives[not_above..].iter().take_while(|&negative| negative <= positive).count();
+        halves += (below + not_above) as u64;
+    }
+    let pairs = negatives.len() as f64 * positives.len() as f64;
+    (pairs > 0.0).then(|| halves as f64 / 2.0 / pairs)
+}
