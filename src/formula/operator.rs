@@ -31,7 +31,7 @@ macro_rules! operators {
             code: $code:expr $(,)?
         }
     )*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Op {
             $($op),*
         }

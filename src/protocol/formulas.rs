@@ -1,10 +1,11 @@
 //! Tasks that find and score formulas.
 
-use crate::search::{self, Findings, Member, ScoreOptions, SearchOptions};
+use crate::search::{self, Findings, HeldOutRows, Member, ScoreOptions, SearchOptions};
 
 tasks! {
     "findFormulas": SearchOptions => Findings =
         |options, call| search::find_formulas(call.table, &options, call.crew, call.show).await?;
     "scoreFormula": ScoreOptions => Member =
         |options, call| search::score_formula(call.table, &options, call.crew).await?;
+    "heldOutRows": HeldOutRows => Vec<usize> = |options, call| options.of(call.table)?;
 }

@@ -118,7 +118,10 @@ impl Climb<'_> {
             }
             children.len() < tune(10, 2.0) as usize
         });
-        children.into_iter().filter_map(|child| self.settle_prepared(child)).min_by(|a, b| a.merit.total_cmp(&b.merit))
+        children
+            .into_iter()
+            .filter_map(|child| self.settle_prepared(child))
+            .min_by(|a, b| a.merit.total_cmp(&b.merit))
     }
 
     /// Fits a tree, offers it to the front, and does the same for its most promising prunings.

@@ -45,7 +45,9 @@ pub async fn combine(rows: &Rows<'_>, fronts: &[ClassFront], crew: Crew<'_>) -> 
         let right = |class: usize| confusion.get(class).map_or(0, |given: &Vec<usize>| given[class]);
         (rows.accuracy((0..=count).map(|class| (right(class), totals[class]))), confusion)
     };
-    let both = |answer| (tally(&rows.train, answer), (!rows.test.is_empty()).then(|| tally(&rows.test, answer)).unzip());
+    let both = |answer| {
+        (tally(&rows.train, answer), (!rows.test.is_empty()).then(|| tally(&rows.test, answer)).unzip())
+    };
     let combined = |row: usize| leading[row].1;
     let ((train_score, train_confusion), (test_score, test_confusion)) = both(&combined);
     let commonest = (0..count).max_by_key(|&class| train_confusion[class].iter().sum::<usize>());

@@ -18,13 +18,19 @@ pub enum Error {
     BadOption { option: String, wanted: &'static str, value: String },
     #[error("The range of \"{0}\" ends below its start. Swap the two ends.")]
     BackwardRange(String),
-    #[error("\"{0}\" holds categories, so it can't rise, fall or have a range. Remove that from the knowledge.")]
+    #[error(
+        "\"{0}\" holds categories, so it can't rise, fall or have a range. Remove that from the knowledge."
+    )]
     KnowledgeOfCategory(String),
     #[error("\"{column}\" has no class \"{positive}\". Its classes are {known}.")]
     UnknownClass { column: String, positive: String, known: String },
-    #[error("\"{0}\" has a single class in the usable rows, so there is nothing to separate. Choose another target.")]
+    #[error(
+        "\"{0}\" has a single class in the usable rows, so there is nothing to separate. Choose another target."
+    )]
     SingleClass(String),
-    #[error("\"{0}\" is constant in the training rows, so there is nothing to explain. Choose another target.")]
+    #[error(
+        "\"{0}\" is constant in the training rows, so there is nothing to explain. Choose another target."
+    )]
     ConstantTarget(String),
     #[error(
         "\"{column}\" has {classes} classes, and at most {most} can be searched at once. Choose one as positive, or another target."

@@ -22,7 +22,9 @@ pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: 
     round(&mut rounded, sample, fitter, rules.grammar.has(Op::Div));
     let is_allowed = |expr: &Expr| {
         let allowed = |node: &Node| !matches!(node, Node::Apply(op) if !rules.grammar.has(*op));
-        expr.nodes().iter().all(allowed) && rules.grammar.cost_of(expr) <= rules.max_cost && rules.permit(expr)
+        expr.nodes().iter().all(allowed)
+            && rules.grammar.cost_of(expr) <= rules.max_cost
+            && rules.permit(expr)
     };
     [&rounded, &fitted, tree].into_iter().map(|tree| denoised(&rules.write(tree))).find(is_allowed)
 }

@@ -40,13 +40,17 @@ impl Front {
 
     /// The value that a tree of this cost has to beat.
     pub fn bar(&self, cost: usize) -> f64 {
-        self.entries.iter().rfind(|entry| entry.cost <= cost).map_or(f64::INFINITY, |entry| entry.value - MARGIN)
+        self.entries
+            .iter()
+            .rfind(|entry| entry.cost <= cost)
+            .map_or(f64::INFINITY, |entry| entry.value - MARGIN)
     }
 
     pub fn offer(&mut self, tree: &Tree, cost: usize, value: f64) -> bool {
         let taken = value < self.bar(cost);
         if taken {
-            self.entries.retain(|entry| entry.cost < cost || entry.value < value - MARGIN && entry.cost > cost);
+            self.entries
+                .retain(|entry| entry.cost < cost || entry.value < value - MARGIN && entry.cost > cost);
             let at = self.entries.partition_point(|entry| entry.cost < cost);
             self.entries.insert(at, Entry { tree: tree.clone(), cost, value, tries: 0 });
         }

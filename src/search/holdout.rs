@@ -3,8 +3,9 @@
 //! Invariant: the split depends on the target column and the share alone, never on the inputs, the
 //! positive class or the seed, so every job on a table holds out the same rows.
 
-use crate::table::{Column, Values};
-use super::random::Random;
+use super::{Error, SearchOptions, random::Random};
+use crate::table::{Column, Table, Values};
+use serde::{Deserialize, Serialize};
 
 /// A numeric target is stratified by this many quantiles.
 const QUANTILES: usize = 8;
@@ -33,6 +34,18 @@ pub fn held_out(target: &Column, share: f64) -> Vec<bool> {
         held
     };
     strata.iter().map(|stratum| stratum.is_some_and(|stratum| draw(stratum as usize))).collect()
+}
+
+/// Asks for the indexes of the rows that a search with these options holds out.
+#[derive(Serialize, Deserialize)]
+pub struct HeldOutRows(pub SearchOptions);
+
+impl HeldOutRows {
+    pub fn of(&self, table: &Table) -> Result<Vec<usize>, Error> {
+        self.0.check()?;
+        let held = held_out(table.column(&self.0.target)?, self.0.holdout);
+        Ok((0..held.len()).filter(|&row| held[row]).collect())
+    }
 }
 
 /// Each row's stratum, and how many there are.

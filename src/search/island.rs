@@ -139,9 +139,12 @@ impl Island {
     fn at_home<'a>(&'a mut self, problem: &'a Problem, bench: &'a mut Bench) -> Climb<'a> {
         let Problem { rules, ref sample, terms, .. } = *problem;
         // Tuning for the count of errors pays for short formulas, and where few errors are left.
-        let near_perfect = self.home.front.entries().last().is_some_and(|entry| {
-            entry.value < -tune(19, 0.85) * sample.null_loss / 2.0
-        });
+        let near_perfect = self
+            .home
+            .front
+            .entries()
+            .last()
+            .is_some_and(|entry| entry.value < -tune(19, 0.85) * sample.null_loss / 2.0);
         let largest = if near_perfect { rules.max_cost } else { 9 };
         let sharp = sample.classes.then_some((&mut self.sharp, largest));
         Climb { rules, sample, terms, trail: &mut self.home, sharp, bench, random: &mut self.random }

@@ -29,14 +29,15 @@ mod view;
 
 pub use error::Error;
 pub use findings::*;
-pub use holdout::held_out;
+pub use holdout::{HeldOutRows, held_out};
 pub use options::*;
 pub use rows::{Goal, Rows};
 pub use run::find_formulas;
 pub use typed::{ScoreOptions, score_formula};
 
 fn tune(index: usize, default: f64) -> f64 {
-    static VALUES: std::sync::LazyLock<Vec<Option<f64>>> =
-        std::sync::LazyLock::new(|| (0..80).map(|i| std::env::var(format!("T{i}")).ok()?.parse().ok()).collect());
+    static VALUES: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
+        (0..80).map(|i| std::env::var(format!("T{i}")).ok()?.parse().ok()).collect()
+    });
     VALUES[index].unwrap_or(default)
 }

@@ -122,7 +122,12 @@ impl SearchOptions {
         grammar.allowed[Op::Neg as usize] |= grammar.has(Op::Sub);
         grammar.allowed[Op::Square as usize] |= grammar.has(Op::Pow);
         for (name, &cost) in &self.costs {
-            demand((1..=LARGEST_SIZE).contains(&cost), &format!("the cost of {name}"), "from 1 to 200", &cost)?;
+            demand(
+                (1..=LARGEST_SIZE).contains(&cost),
+                &format!("the cost of {name}"),
+                "from 1 to 200",
+                &cost,
+            )?;
             grammar.costs[operator(name)? as usize] = cost;
         }
         Ok(grammar)
@@ -130,5 +135,6 @@ impl SearchOptions {
 }
 
 fn operator(name: &str) -> Result<Op, Error> {
-    Op::named(name).ok_or_else(|| Error::UnknownOperator { name: name.into(), known: Op::ALL.map(Op::name).join(" ") })
+    Op::named(name)
+        .ok_or_else(|| Error::UnknownOperator { name: name.into(), known: Op::ALL.map(Op::name).join(" ") })
 }

@@ -38,12 +38,25 @@ fn key((entry, tuned): Choice) -> u64 {
 }
 
 impl<'a> Reporter<'a> {
-    pub async fn new(rows: &'a Rows<'a>, goal: &'a Goal, problem: &'a Problem<'a>, formulas: &[Expr], crew: Crew<'_>) -> Self {
+    pub async fn new(
+        rows: &'a Rows<'a>,
+        goal: &'a Goal,
+        problem: &'a Problem<'a>,
+        formulas: &[Expr],
+        crew: Crew<'_>,
+    ) -> Self {
         let mut starts = Vec::new();
         for expr in formulas {
             starts.push(rows.member(goal, expr, problem.rules.grammar.cost_of(expr), crew).await);
         }
-        Self { rows, goal, problem, baseline: rows.baseline(goal, crew).await, starts, scored: BTreeMap::new() }
+        Self {
+            rows,
+            goal,
+            problem,
+            baseline: rows.baseline(goal, crew).await,
+            starts,
+            scored: BTreeMap::new(),
+        }
     }
 
     /// The entries worth showing, starting with the best. A long table gets fewer, as each takes long to score.
@@ -53,7 +66,10 @@ impl<'a> Reporter<'a> {
         let Some(&best) = smooth.get(fronts.smooth.best(self.problem.price())) else { return Vec::new() };
         while smooth.len() > room {
             // Drops the entry whose loss leaves the smallest dent in the front.
-            let dent = |at: usize| (smooth[at - 1].value - smooth[at].value) * (smooth[at + 1].cost - smooth[at].cost) as f64 / smooth[at].cost as f64;
+            let dent = |at: usize| {
+                (smooth[at - 1].value - smooth[at].value) * (smooth[at + 1].cost - smooth[at].cost) as f64
+                    / smooth[at].cost as f64
+            };
             let inner = (1..smooth.len() - 1).filter(|&at| smooth[at].cost != best.cost);
             let least = inner.min_by(|&a, &b| dent(a).total_cmp(&dent(b))).expect("there is room for six");
             smooth.remove(least);
@@ -86,16 +102,23 @@ impl<'a> Reporter<'a> {
         let keys: Vec<_> = choices.iter().map(|&choice| key(choice)).collect();
         self.scored.retain(|key, _| keys.contains(key));
 
-        let found = choices.iter().zip(&keys).filter_map(|(&choice, key)| Some((choice, self.scored[key].as_ref()?)));
+        let found =
+            choices.iter().zip(&keys).filter_map(|(&choice, key)| Some((choice, self.scored[key].as_ref()?)));
         let merit = |entry: &Entry| entry.value + self.problem.price() * entry.cost as f64;
         let smooth = found.clone().filter(|&((_, tuned), _)| !tuned);
-        let best = smooth.min_by(|((a, _), _), ((b, _), _)| merit(a).total_cmp(&merit(b))).map(|(_, member)| member);
+        let best =
+            smooth.min_by(|((a, _), _), ((b, _), _)| merit(a).total_cmp(&merit(b))).map(|(_, member)| member);
         let mut members: Vec<_> = self.starts.iter().chain(found.map(|(_, member)| member)).collect();
         if let Some(best) = best.filter(|_| tune(26, 0.0) > 0.0) {
-            members.retain(|member| std::ptr::eq(*member, best) || member.cost > best.cost || member.train_score < best.train_score);
+            members.retain(|member| {
+                std::ptr::eq(*member, best)
+                    || member.cost > best.cost
+                    || member.train_score < best.train_score
+            });
         }
         let front = undominated(members);
-        let suggested = best.map_or(front.len(), |best| front.partition_point(|member| member.cost <= best.cost));
+        let suggested =
+            best.map_or(front.len(), |best| front.partition_point(|member| member.cost <= best.cost));
         ClassFront { front, suggested: suggested.saturating_sub(1), baseline: self.baseline.clone() }
     }
 }

@@ -29,7 +29,11 @@ pub struct Rows<'a> {
 pub enum Goal {
     Number,
     /// The rows where the target's number or category code is `level`, against the rest.
-    Class { level: f64, positive: String, negative: String },
+    Class {
+        level: f64,
+        positive: String,
+        negative: String,
+    },
 }
 
 impl<'a> Rows<'a> {
@@ -51,7 +55,8 @@ impl<'a> Rows<'a> {
         let labeled = train.len() + test.len();
         let counts = RowCounts { missing_target: table.rows() - labeled, ..RowCounts::default() };
         let (goals, notes) = Default::default();
-        let mut rows = Self { table, target, inputs, train, test, goals, metric: options.metric, counts, notes };
+        let mut rows =
+            Self { table, target, inputs, train, test, goals, metric: options.metric, counts, notes };
         rows.keep_whole(options.inputs.is_none(), crew).await;
         if rows.train.len() < 3 {
             return Err(Error::TooFewRows(rows.train.len()));
@@ -119,7 +124,10 @@ impl<'a> Rows<'a> {
         }
         if missing_input > 0 {
             let worst: Vec<_> = causes.into_iter().rev().take(5).collect();
-            self.notes.push(format!("Left out for a missing input: {missing_input} of {all} rows ({}).", worst.join(", ")));
+            self.notes.push(format!(
+                "Left out for a missing input: {missing_input} of {all} rows ({}).",
+                worst.join(", ")
+            ));
         }
     }
 
@@ -145,14 +153,16 @@ impl<'a> Rows<'a> {
         };
         let goal = |at: usize| {
             let (level, positive) = classes[at].clone();
-            let negative = if classes.len() == 2 { classes[1 - at].1.clone() } else { format!("not {positive}") };
+            let negative =
+                if classes.len() == 2 { classes[1 - at].1.clone() } else { format!("not {positive}") };
             Goal::Class { level, positive, negative }
         };
         match positive {
             Some(positive) => match classes.iter().position(|(_, label)| label == positive) {
                 Some(at) => Ok(vec![goal(at)]),
                 None => {
-                    let known: Vec<_> = classes.iter().take(12).map(|(_, label)| format!("\"{label}\"")).collect();
+                    let known: Vec<_> =
+                        classes.iter().take(12).map(|(_, label)| format!("\"{label}\"")).collect();
                     Err(Error::UnknownClass { column, positive: positive.into(), known: known.join(", ") })
                 }
             },

@@ -50,7 +50,8 @@ pub async fn find_formulas(
         let backlog = run.backlog();
         let pace = took / evaluations as f64;
         let mut ended = budget.ending(now, run.evaluations, pace, backlog);
-        let promising = ended.is_none() && run.may_have_reached(options.stop_at.or(budget.open.then_some(1.0)));
+        let promising =
+            ended.is_none() && run.may_have_reached(options.stop_at.or(budget.open.then_some(1.0)));
         if ended.is_none() && !promising && !budget.is_time_to_show(now, backlog) {
             continue;
         }
@@ -84,7 +85,13 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    async fn new(rows: &'a Rows<'a>, setup: &'a Setup<'a>, problems: &'a [Problem<'a>], seed: u64, crew: Crew<'a>) -> Self {
+    async fn new(
+        rows: &'a Rows<'a>,
+        setup: &'a Setup<'a>,
+        problems: &'a [Problem<'a>],
+        seed: u64,
+        crew: Crew<'a>,
+    ) -> Self {
         let mut reporters = Vec::new();
         for (goal, problem) in rows.goals.iter().zip(problems) {
             reporters.push(Reporter::new(rows, goal, problem, &setup.starts, crew).await);
@@ -92,7 +99,17 @@ impl<'a> Run<'a> {
         let island = |at: usize| (at / ISLANDS, Island::new(at % ISLANDS, mix(seed).wrapping_add(at as u64)));
         let islands = (crew.rank()..problems.len() * ISLANDS).step_by(crew.size()).map(island).collect();
         let fronts = vec![Fronts::default(); problems.len()];
-        Self { rows, setup, crew, problems, fronts, reporters, islands, bench: Bench::default(), evaluations: 0 }
+        Self {
+            rows,
+            setup,
+            crew,
+            problems,
+            fronts,
+            reporters,
+            islands,
+            bench: Bench::default(),
+            evaluations: 0,
+        }
     }
 
     /// Returns the first member's time, and how long the slowest member took.
@@ -128,7 +145,9 @@ impl<'a> Run<'a> {
 
     /// Whether the fit on the samples is good enough that scoring on all rows is worth its time.
     fn may_have_reached(&self, score: Option<f64>) -> bool {
-        let reached = |(problem, fronts): (&Problem, &Fronts)| score.is_some_and(|score| problem.may_score(fronts, score));
+        let reached = |(problem, fronts): (&Problem, &Fronts)| {
+            score.is_some_and(|score| problem.may_score(fronts, score))
+        };
         self.problems.iter().zip(&self.fronts).all(reached)
     }
 
@@ -179,7 +198,14 @@ impl Budget {
     fn new(options: &SearchOptions) -> Self {
         let open = options.seconds.is_none() && options.evaluations.is_none();
         let seconds = options.seconds.or(open.then_some(DEFAULT_SECONDS));
-        Self { seconds, evaluations: options.evaluations, open, exact: None, last_report: f64::NEG_INFINITY, reporting: (0.0, 1) }
+        Self {
+            seconds,
+            evaluations: options.evaluations,
+            open,
+            exact: None,
+            last_report: f64::NEG_INFINITY,
+            reporting: (0.0, 1),
+        }
     }
 
     /// Rounds lengthen with the run, which keeps them a small share of any budget.
@@ -226,7 +252,9 @@ impl Budget {
         if !self.open || !reaches(1.0) {
             return None;
         }
-        let (_, found) = *self.exact.insert(self.exact.filter(|&(size, _)| size <= best.size).unwrap_or((best.size, findings.evaluations)));
+        let (_, found) = *self.exact.insert(
+            self.exact.filter(|&(size, _)| size <= best.size).unwrap_or((best.size, findings.evaluations)),
+        );
         (findings.evaluations > 2 * found + 100_000).then_some(Ending::Exact)
     }
 }

@@ -23,7 +23,14 @@ impl Rows<'_> {
     pub(super) async fn member(&self, goal: &Goal, expr: &Expr, cost: usize, crew: Crew<'_>) -> Member {
         let values = self.evaluate(expr, crew).await;
         let (train_score, train) = self.score(goal, &values, &self.train, crew).await;
-        let mut member = Member { text: expr.to_string(), size: expr.size(), cost, train_score, train, ..Member::default() };
+        let mut member = Member {
+            text: expr.to_string(),
+            size: expr.size(),
+            cost,
+            train_score,
+            train,
+            ..Member::default()
+        };
         if !self.test.is_empty() {
             let (score, details) = self.score(goal, &values, &self.test, crew).await;
             (member.test_score, member.test) = (Some(score), Some(details));
@@ -53,7 +60,10 @@ impl Rows<'_> {
         let [[false_positives, true_negatives], [false_negatives, true_positives]] = counts;
         let confusion = Some(Confusion { true_positives, false_positives, false_negatives, true_negatives });
         let score = self.accuracy(counts.map(|[wrong, right]| (right, wrong + right)).into_iter());
-        (score, Details { rows: rows.len(), undefined, confusion, auc: auc(&keys[0], &keys[1]), residuals: None })
+        (
+            score,
+            Details { rows: rows.len(), undefined, confusion, auc: auc(&keys[0], &keys[1]), residuals: None },
+        )
     }
 
     /// By the chosen metric, given how many rows of each class are right, and of how many.
@@ -84,7 +94,8 @@ fn fit_of_numbers(pairs: impl ExactSizeIterator<Item = (f64, f64)> + Clone) -> (
         spread += (target - mean) * (target - mean);
         if value.is_finite() {
             let residual = target - value;
-            (sum, squares, absolutes) = (sum + residual, squares + residual * residual, absolutes + residual.abs());
+            (sum, squares, absolutes) =
+                (sum + residual, squares + residual * residual, absolutes + residual.abs());
             largest_absolute = largest_absolute.max(residual.abs());
         } else {
             undefined += 1;

@@ -56,7 +56,12 @@ impl Feature<'_> {
 }
 
 impl<'a> Setup<'a> {
-    pub async fn new(rows: &Rows<'a>, options: &SearchOptions, grammar: Grammar, crew: Crew<'_>) -> Result<Self, Error> {
+    pub async fn new(
+        rows: &Rows<'a>,
+        options: &SearchOptions,
+        grammar: Grammar,
+        crew: Crew<'_>,
+    ) -> Result<Self, Error> {
         let (mut features, mut notes) = (Vec::new(), Vec::new());
         for column in &rows.inputs {
             add_features(column, &rows.train, &mut features, &mut notes);
@@ -69,7 +74,11 @@ impl<'a> Setup<'a> {
         let unit = |range: Interval| Unit::for_range(range.low, range.high);
         let units = Units {
             features: features.iter().map(|feature| unit(feature.range)).collect(),
-            target: rows.target.numbers().filter(|_| !classes).map_or(Unit::SAME, |y| unit(range_of(y, &rows.train))),
+            target: rows
+                .target
+                .numbers()
+                .filter(|_| !classes)
+                .map_or(Unit::SAME, |y| unit(range_of(y, &rows.train))),
         };
         let rules = Rules {
             grammar,
@@ -107,7 +116,8 @@ impl<'a> Setup<'a> {
         }
         let mut ranges = Ranges::new();
         for Feature { column, range: seen, .. } in &self.features {
-            let (low, high) = knowledge.ranges.get(&column.name).copied().unwrap_or((Some(seen.low), Some(seen.high)));
+            let (low, high) =
+                knowledge.ranges.get(&column.name).copied().unwrap_or((Some(seen.low), Some(seen.high)));
             let range = Interval::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
             if !range.contains(seen.low) || !range.contains(seen.high) {
                 self.notes.push(format!(
@@ -124,7 +134,8 @@ impl<'a> Setup<'a> {
     fn read_formulas(&mut self, rows: &Rows, knowledge: &Knowledge) -> Result<(), Error> {
         let starts = knowledge.formulas.iter().map(|text| (text, true));
         for (text, is_start) in starts.chain(knowledge.terms.iter().map(|text| (text, false))) {
-            let expr = Expr::parse_for(text, rows.table).map_err(|cause| Error::KnownFormula { text: text.clone(), cause })?;
+            let expr = Expr::parse_for(text, rows.table)
+                .map_err(|cause| Error::KnownFormula { text: text.clone(), cause })?;
             let is_input = |input: &&Input| rows.inputs.iter().any(|column| *column.name == *input.column);
             let fault = if let Some(stray) = expr.inputs().into_iter().find(|input| !is_input(input)) {
                 let steady = knowledge.directions.get(&*stray.column) == Some(&Direction::Steady);
@@ -132,7 +143,11 @@ impl<'a> Setup<'a> {
                 Some(format!("it uses \"{}\", which {role}", stray.column))
             } else {
                 let broken = self.rules.broken_trend(&expr).filter(|_| is_start);
-                broken.map(|column| format!("it contradicts, or can't be proved to follow, the known direction of \"{column}\""))
+                broken.map(|column| {
+                    format!(
+                        "it contradicts, or can't be proved to follow, the known direction of \"{column}\""
+                    )
+                })
             };
             if let Some(fault) = fault {
                 let kind = if is_start { "starting formula" } else { "term" };
@@ -170,9 +185,15 @@ impl<'a> Setup<'a> {
             chosen.extend(group);
         }
         let units = &self.rules.units;
-        let value = |at: usize, row: usize| units.features[at].inward(self.features[at].value(chosen[row])) as f32;
+        let value =
+            |at: usize, row: usize| units.features[at].inward(self.features[at].value(chosen[row])) as f32;
         let target = chosen.iter().map(|&row| units.target.inward(rows.value(goal, row)) as f32).collect();
-        Sample::new(Sample::columns(self.features.len(), chosen.len(), value), target, weights, self.rules.classes)
+        Sample::new(
+            Sample::columns(self.features.len(), chosen.len(), value),
+            target,
+            weights,
+            self.rules.classes,
+        )
     }
 }
 
@@ -185,12 +206,22 @@ fn range_of(values: &[f64], rows: &[u32]) -> Interval {
     Interval::new(low, high)
 }
 
-fn add_features<'a>(column: &'a Column, rows: &[u32], features: &mut Vec<Feature<'a>>, notes: &mut Vec<String>) {
+fn add_features<'a>(
+    column: &'a Column,
+    rows: &[u32],
+    features: &mut Vec<Feature<'a>>,
+    notes: &mut Vec<String>,
+) {
     let (name, before) = (&column.name, features.len());
     match &column.values {
         Values::Number(values) => {
             let range = range_of(values, rows);
-            features.extend((range.width() > 0.0).then(|| Feature { column, input: Input::number(name), code: 0, range }));
+            features.extend((range.width() > 0.0).then(|| Feature {
+                column,
+                input: Input::number(name),
+                code: 0,
+                range,
+            }));
         }
         Values::Category { labels, codes } => {
             let mut counts = vec![0; labels.len()];

@@ -46,7 +46,8 @@ impl Unit {
 impl Units {
     /// Whether the tree reads the same in both systems.
     pub fn leave_alone(&self, tree: &Tree) -> bool {
-        let same = |node: &&Tree| !matches!(node.kind, Kind::Input(at) if self.features[at as usize] != Unit::SAME);
+        let same =
+            |node: &&Tree| !matches!(node.kind, Kind::Input(at) if self.features[at as usize] != Unit::SAME);
         self.target == Unit::SAME && tree.nodes().iter().all(same)
     }
 

@@ -38,7 +38,8 @@ impl View {
 
     pub fn random(sample: &Sample, grammar: &Grammar, random: &mut Random) -> Self {
         use Transform::{Log, Reciprocal, Same, Square};
-        Self::new(random.pick(&[Same, Same, Same, Log, Log, Reciprocal, Square]), sample, grammar).unwrap_or(Self::PLAIN)
+        Self::new(random.pick(&[Same, Same, Same, Log, Log, Reciprocal, Square]), sample, grammar)
+            .unwrap_or(Self::PLAIN)
     }
 
     /// With `relative`, errors count in proportion to the target, so that a few large values don't rule.

@@ -106,7 +106,8 @@ impl Fitter {
         let mut lost = self.loss > sample.null_loss && linear.contains(&true);
         if lost && sample.classes {
             let start = self.program.constants();
-            let shrink: Vec<_> = start.iter().zip(&linear).map(|(value, &on)| -value * f64::from(on)).collect();
+            let shrink: Vec<_> =
+                start.iter().zip(&linear).map(|(value, &on)| -value * f64::from(on)).collect();
             self.program.shift_constants(&start, &shrink, 1.0 - 1e-6);
             self.update(sample);
         }
@@ -123,7 +124,8 @@ impl Fitter {
                 };
                 let Some((step, gain)) = normal.step(by_constant) else { break };
                 let hope = if round == 0 || damping > 1e-3 { 4.0 } else { 2.0 };
-                let gained = if sample.classes { gain / 2.0 } else { sample.count as f64 / 2.0 * gain / loss };
+                let gained =
+                    if sample.classes { gain / 2.0 } else { sample.count as f64 / 2.0 * gain / loss };
                 if !lost && (gained < effort.tolerance || sample.nats(loss - hope * gain) > effort.bar) {
                     break;
                 }

@@ -81,7 +81,12 @@ impl Program {
         self.work += passes * self.values[ONES].len() as u64 + CALL_WORK;
     }
 
-    fn compile<'a>(&mut self, tree: &'a Tree, sample: &Sample, seen: &mut Vec<(&'a Tree, Range<usize>)>) -> usize {
+    fn compile<'a>(
+        &mut self,
+        tree: &'a Tree,
+        sample: &Sample,
+        seen: &mut Vec<(&'a Tree, Range<usize>)>,
+    ) -> usize {
         if let Some((_, sites)) = seen.iter().find(|(other, _)| *other == tree) {
             self.slots.extend_from_within(sites.clone());
             return self.root();
@@ -199,7 +204,9 @@ impl Program {
             match self.steps[slot].clone() {
                 Step::Given => {}
                 Step::Sum(range) => {
-                    for weight in self.weights[range].iter().filter(|weight| wanted(&self.moving, weight.term)) {
+                    for weight in
+                        self.weights[range].iter().filter(|weight| wanted(&self.moving, weight.term))
+                    {
                         let (out, adjoint) = self.adjoints.pair(weight.term, slot);
                         lanes::add_scaled(out, weight.value as f32, adjoint);
                         passes += 1;
@@ -211,7 +218,9 @@ impl Program {
                     for (operand, partial) in [a, b].into_iter().zip(&self.partials).take(op.arity()) {
                         if wanted(&self.moving, operand) {
                             let (out, adjoint) = self.adjoints.pair(operand, slot);
-                            lanes::update(out, adjoint, partial, |out, adjoint, partial| out + adjoint * partial);
+                            lanes::update(out, adjoint, partial, |out, adjoint, partial| {
+                                out + adjoint * partial
+                            });
                         }
                     }
                     passes += 2 + work_of(op);

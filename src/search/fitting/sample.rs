@@ -77,7 +77,8 @@ impl Sample {
     }
 
     pub fn take(&self, rows: &[usize]) -> Self {
-        let features = Self::columns(self.features.count(), rows.len(), |at, row| self.features[at][rows[row]]);
+        let features =
+            Self::columns(self.features.count(), rows.len(), |at, row| self.features[at][rows[row]]);
         let take = |column: &[f32]| rows.iter().map(|&row| column[row]).collect();
         Self::new(features, take(&self.target), take(&self.weights), self.classes)
     }
@@ -129,7 +130,9 @@ impl Sample {
             margin.simd_lt(wide::f32x8::ZERO).select(1.0.into(), sum - 1.0) / sum
         });
         // The curvature is raised on rows that are far wrong, where Newton's step would be wild.
-        lanes::update(scales, residuals, residuals, |_, wrong, _| (wrong * (1.05 - wrong) + ridge + 1e-9).sqrt());
+        lanes::update(scales, residuals, residuals, |_, wrong, _| {
+            (wrong * (1.05 - wrong) + ridge + 1e-9).sqrt()
+        });
         lanes::update(residuals, &self.target, values, |wrong, y, value| y * wrong - ridge * value);
         lanes::update(residuals, scales, &self.weights, |slope, scale, weight| slope / scale * weight.sqrt());
         lanes::update(scales, &self.weights, values, |scale, weight, _| scale * weight.sqrt());

@@ -26,7 +26,9 @@ impl Fitter {
             self.program.backward(&ones, false);
             self.fill_jacobian(sample.rows());
             slopes.fill(0.0);
-            (0..count).for_each(|index| lanes::add_scaled(&mut slopes, direction[index] as f32, &self.jacobian[index]));
+            (0..count).for_each(|index| {
+                lanes::add_scaled(&mut slopes, direction[index] as f32, &self.jacobian[index])
+            });
             self.program.spend(100 + 2 * count as u64);
             let Some(length) = best_length(self.program.result(), &slopes, sample) else { continue };
             let start = self.program.constants();
@@ -59,7 +61,9 @@ fn best_length(values: &[f32], slopes: &[f32], sample: &Sample) -> Option<f64> {
         errors += f64::from(pair[0].1);
         let (from, to) = (f64::from(pair[0].0), f64::from(pair[1].0));
         let middle = from.midpoint(to);
-        let better = |(least, at): (f64, f64)| errors < least - 1e-6 || (errors < least + 1e-6 && middle.abs() < at.abs());
+        let better = |(least, at): (f64, f64)| {
+            errors < least - 1e-6 || (errors < least + 1e-6 && middle.abs() < at.abs())
+        };
         if to - from > 1e-4 * middle.abs() && best.is_none_or(better) {
             best = Some((errors, middle));
         }

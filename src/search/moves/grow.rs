@@ -62,7 +62,14 @@ struct Leaders {
 
 impl Grower {
     /// Passes children of the tree that `fitter` holds to `take`, best first, for as long as it wants more.
-    pub fn grow(&mut self, tree: &Tree, fitter: &mut Fitter, scene: &Scene, random: &mut Random, take: &mut dyn FnMut(Tree) -> bool) {
+    pub fn grow(
+        &mut self,
+        tree: &Tree,
+        fitter: &mut Fitter,
+        scene: &Scene,
+        random: &mut Random,
+        take: &mut dyn FnMut(Tree) -> bool,
+    ) {
         let (nodes, sample) = (tree.nodes(), scene.sample);
         let (site, change) = choose_site(&nodes, random);
         let loss = self.focus(fitter, site, nodes[site], change, random);
@@ -92,7 +99,9 @@ impl Grower {
         }
         if let Some(tree) = scene.donor {
             donor.load(tree, sample);
-            for (node, &slot) in tree.nodes().into_iter().zip(&donor.slots).filter(|(node, _)| !node.parts.is_empty()) {
+            for (node, &slot) in
+                tree.nodes().into_iter().zip(&donor.slots).filter(|(node, _)| !node.parts.is_empty())
+            {
                 pool.given(node, size_of(node), &donor.values[slot]);
             }
         }
@@ -140,7 +149,14 @@ impl Grower {
     }
 
     /// Sets the lens on a site, and returns the loss that the change would leave without a term.
-    fn focus(&mut self, fitter: &mut Fitter, site: usize, node: &Tree, change: Change, random: &mut Random) -> f64 {
+    fn focus(
+        &mut self,
+        fitter: &mut Fitter,
+        site: usize,
+        node: &Tree,
+        change: Change,
+        random: &mut Random,
+    ) -> f64 {
         let Fitter { program, linearized, loss, .. } = fitter;
         program.backward(&linearized.scales, true);
         let (lens, slot) = (&mut self.lens, program.slots[site]);
@@ -176,10 +192,15 @@ impl Grower {
                 lanes::add_scaled(out, 1.0, &effect);
             }
         });
-        lens.gains.copy_from_slice(if matches!(change, Change::Add | Change::Replace) { adjoint } else { &effect });
+        lens.gains.copy_from_slice(if matches!(change, Change::Add | Change::Replace) {
+            adjoint
+        } else {
+            &effect
+        });
         let width = lens.width() as u64 + 2;
         program.work += width * width * (adjoint.len() as u64 + 150) + 5000;
-        let [before, after] = [&linearized.residuals[..], lens.residuals()].map(|left| lanes::dot(left, left));
+        let [before, after] =
+            [&linearized.residuals[..], lens.residuals()].map(|left| lanes::dot(left, left));
         *loss - f64::from(before) + f64::from(after)
     }
 }
@@ -196,7 +217,8 @@ impl Leaders {
             pulls.resize(sample.rows(), 0.0);
             lanes::multiply(&mut pulls, lens.residuals(), &lens.gains);
         }
-        let fresh = if wavy { 12 } else { (tune(4, 1.0) * (20 + 4 * inventor.inputs.min(10)) as f64) as usize };
+        let fresh =
+            if wavy { 12 } else { (tune(4, 1.0) * (20 + 4 * inventor.inputs.min(10)) as f64) as usize };
         for turn in 0..fresh + fresh * 2 / 3 {
             let mark = inventor.pool.count();
             let term = if turn >= fresh && !self.terms.is_empty() {
@@ -222,7 +244,8 @@ impl Leaders {
         pool.spend(2 + lens.width() as u64 / 2);
         pool.work += 30 * lens.width() as u64;
         // What is left of a near-perfect prediction is rounding error.
-        let merit = sample.nats((self.loss - gain).max(1e-4 * self.loss)) + self.price * pool.size(term) as f64;
+        let merit =
+            sample.nats((self.loss - gain).max(1e-4 * self.loss)) + self.price * pool.size(term) as f64;
         let place = self.terms.partition_point(|&(other, _)| other < merit);
         let repeats = self.terms.iter().any(|&(other, _)| (other - merit).abs() < 1e-4);
         let leads = gain > 0.0 && merit.is_finite() && place < LEADERS && !repeats;
@@ -242,7 +265,8 @@ fn choose_site(nodes: &[&Tree], random: &mut Random) -> (usize, Change) {
     } else if random.chance(tune(5, 0.25)) {
         (root, random.pick(&[Add, Add, Add, Add, Add, Modulate, Multiply]))
     } else {
-        let change = random.pick(&[Add, Add, Add, Modulate, Modulate, Multiply, Multiply, Replace, Replace, Replace]);
+        let change =
+            random.pick(&[Add, Add, Add, Modulate, Modulate, Multiply, Multiply, Replace, Replace, Replace]);
         (random.below(root.max(1)), change)
     }
 }

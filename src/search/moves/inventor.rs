@@ -143,7 +143,8 @@ impl Inventor<'_, '_> {
             2..6 => {
                 let gap = spread.deviation * self.random.log_between(0.05, 5.0);
                 let op = self.random.pick(&[Op::Div, Op::Div, Op::Log, Op::Sqrt]);
-                let (sign, edge) = if self.random.chance(0.7) { (1.0, spread.low) } else { (-1.0, spread.high) };
+                let (sign, edge) =
+                    if self.random.chance(0.7) { (1.0, spread.low) } else { (-1.0, spread.high) };
                 self.apply(op, a, sign, gap - sign * edge)
             }
             6 | 7 => {

@@ -113,7 +113,9 @@ fn collect(node: &Tree, random: &mut Random) -> Option<Tree> {
 fn complete_square(node: &Tree) -> Option<Tree> {
     let (offset, terms) = (node.offset()?, &node.parts);
     let (linear, square) = terms.iter().enumerate().find_map(|(linear, (term, _))| {
-        let is_square = |other: &Tree| other.kind == Kind::Product && matches!(&other.parts[..], [(base, 2.0)] if base == term);
+        let is_square = |other: &Tree| {
+            other.kind == Kind::Product && matches!(&other.parts[..], [(base, 2.0)] if base == term)
+        };
         Some((linear, terms.iter().position(|(other, _)| is_square(other))?))
     })?;
     let (a, half) = (terms[square].1, terms[linear].1 / terms[square].1 / 2.0);

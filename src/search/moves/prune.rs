@@ -24,7 +24,8 @@ impl Cuts {
     pub fn of(tree: &Tree, fitter: &mut Fitter, classes: bool) -> Option<Self> {
         let bowl = fitter.bowl()?;
         let (program, nodes) = (&fitter.program, tree.nodes());
-        let site = |slot| program.slots.iter().position(|&other| other == slot).expect("sums and terms are sites");
+        let site =
+            |slot| program.slots.iter().position(|&other| other == slot).expect("sums and terms are sites");
         let mut list = Vec::new();
         let mut add = |constant, value, times, saving| {
             let pin = Pin { constant, value, times };

@@ -27,7 +27,8 @@ impl Default for Waves {
         let mut table = Columns::default();
         table.reset(BINS, 0);
         for index in 0..FREQUENCIES {
-            let angles: Vec<_> = (0..BINS).map(|bin| frequency(index) * (bin as f32 + 0.5) / BINS as f32).collect();
+            let angles: Vec<_> =
+                (0..BINS).map(|bin| frequency(index) * (bin as f32 + 0.5) / BINS as f32).collect();
             for op in [Op::Cos, Op::Sin] {
                 op.values_f32(&angles, &angles, table.push().1);
             }
@@ -80,7 +81,9 @@ impl Waves {
 fn argument(inventor: &mut Inventor, mut a: Term, mut b: Term) -> Option<Term> {
     match inventor.random.below(12) {
         0..3 => Some(a),
-        3..6 => inventor.pool.join(inventor.random.pick(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Div]), a, b),
+        3..6 => {
+            inventor.pool.join(inventor.random.pick(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Div]), a, b)
+        }
         6 | 7 => inventor.blend(a, b),
         8 | 9 => {
             if inventor.random.chance(0.4) {

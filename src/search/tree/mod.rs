@@ -23,7 +23,9 @@ pub enum Kind {
     /// An index into the search's features.
     Input(u32),
     Product,
-    Sum { offset: f64 },
+    Sum {
+        offset: f64,
+    },
     Call(Op),
 }
 

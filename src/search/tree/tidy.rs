@@ -59,7 +59,8 @@ impl Tree {
     }
 
     fn is_all_negative(&self) -> bool {
-        self.offset().is_some_and(|offset| offset <= 0.0) && self.parts.iter().all(|&(_, weight)| weight < 0.0)
+        self.offset().is_some_and(|offset| offset <= 0.0)
+            && self.parts.iter().all(|&(_, weight)| weight < 0.0)
     }
 
     /// Orders the parts of sums and products, so that equal trees are stored alike.
@@ -173,8 +174,9 @@ fn merge_calls(factors: &mut Vec<(Tree, f64)>) -> Option<(Tree, f64)> {
         return Some((root.parts.remove(0).0, power / 2.0));
     }
     for op in [Op::Exp, Op::Sqrt] {
-        let is_call =
-            |(factor, power): &(Tree, f64)| factor.kind == Kind::Call(op) && (op == Op::Exp || is_unit(*power));
+        let is_call = |(factor, power): &(Tree, f64)| {
+            factor.kind == Kind::Call(op) && (op == Op::Exp || is_unit(*power))
+        };
         if factors.iter().filter(|factor| is_call(factor)).count() > 1 {
             let calls = factors.extract_if(.., |factor| is_call(factor));
             let inside = calls.map(|(mut call, power)| (call.parts.remove(0).0, power)).collect();
@@ -228,7 +230,8 @@ fn half_power(base: Tree, power: f64) -> Tree {
 fn exponential(inside: Tree) -> Tree {
     let (mut terms, mut offset) = (Vec::new(), 0.0);
     add_term(&mut terms, &mut offset, inside, 1.0);
-    let logs = terms.extract_if(.., |(term, weight)| term.kind == Kind::Call(Op::Log) && is_small_half(*weight));
+    let logs =
+        terms.extract_if(.., |(term, weight)| term.kind == Kind::Call(Op::Log) && is_small_half(*weight));
     let mut factors: Vec<_> =
         logs.map(|(mut log, power)| (half_power(log.parts.remove(0).0, power), 1.0)).collect();
     // A large offset stays inside, where it keeps the value within the range of f32.
