@@ -1,11 +1,10 @@
 //! The dialog that lists the site's lessons, and opens or starts a teacher's own.
 
-use super::{fetch, fetch_text, go};
+use super::{fetch, fetch_text, go, text_of};
 use crate::App;
 use crate::ui::{self, Icon, live};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::{Shared, lesson::Lesson};
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement, MouseEvent};
 
 const LARGEST_FILE_BYTES: f64 = 1e6;
@@ -46,9 +45,8 @@ fn list(app: App, open: RwSignal<bool>) -> AnyView {
 
 /// The lessons that `lessons/index.txt` names, one a line.
 async fn fetch_all() -> Result<Vec<Shared<Lesson>>, String> {
-    let index = fetch_text("lessons/index.txt")
-        .await
-        .ok_or("The lessons could not be loaded. Check the connection.")?;
+    let index =
+        fetch_text("index", "txt").await.ok_or("The lessons could not be loaded. Check the connection.")?;
     let lessons = futures::future::join_all(index.split_whitespace().map(|id| fetch(id.into()))).await;
     lessons.into_iter().map(|lesson| lesson.map(Shared::new)).collect()
 }
@@ -101,7 +99,7 @@ async fn read(file: File) -> Result<Lesson, String> {
             "This file is over 1 MB, which is too large for a lesson. Choose a lesson's .json file.".into()
         );
     }
-    let json = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+    let json = text_of(&file).await;
     Lesson::read(None, &json.ok_or("The file could not be read. Choose it again.")?)
         .map_err(|error| error.to_string())
 }

@@ -3,12 +3,12 @@
 mod list;
 
 use crate::ui::{self, Icon, live, when};
-use crate::{App, math};
+use crate::{App, math, site};
 use leptos::{prelude::*, task::spawn_local};
 pub use list::button;
 use slopewise::app::lesson::{Lesson, Place, Span, spans};
 use slopewise::app::{Event, Shared};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
 /// Opens the lesson that a URL fragment leads to. False if it is another kind of link.
@@ -40,18 +40,19 @@ fn go(app: App, lesson: Shared<Lesson>, step: usize) {
 }
 
 async fn fetch(id: String) -> Result<Lesson, String> {
-    let is_name = id.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-    let json = if is_name { fetch_text(&format!("lessons/{id}.json")).await } else { None };
+    let json = fetch_text(&id, "json").await;
     let json = json.ok_or_else(|| {
         format!("The lesson \"{id}\" could not be loaded. Check the link and the connection.")
     })?;
     Lesson::read(Some(id), &json).map_err(|error| error.to_string())
 }
 
-async fn fetch_text(path: &str) -> Option<String> {
-    let response: web_sys::Response =
-        JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
-    JsFuture::from(response.ok().then(|| response.text().ok())??).await.ok()?.as_string()
+async fn fetch_text(name: &str, extension: &str) -> Option<String> {
+    text_of(&site::file("lessons", name, extension).await?).await
+}
+
+async fn text_of(file: &web_sys::Blob) -> Option<String> {
+    JsFuture::from(file.text()).await.ok()?.as_string()
 }
 
 /// Keeps the address at the link of the step on show, so that Back and Forward walk the steps.

@@ -41,8 +41,8 @@ fn data_section(app: App) -> AnyView {
     let other = app.select(|state| match &state.settings.source {
         _ if Example::behind(&state.settings).is_some() => None,
         Source::Example(name) | Source::Own(name) => Some(name.clone()),
-        source if source.is_replayable() => Some("Your function".into()),
-        _ => Some("Painted points".into()),
+        Source::Function(_) => Some("Your function".into()),
+        Source::Painted => Some("Painted points".into()),
     });
     let picker = move || {
         let examples = EXAMPLES.iter().map(|example| (example.id.clone(), example.title.clone()));
