@@ -47,6 +47,22 @@ impl Neighbors {
         let levels = stack_levels(extents, lowest_of_each(&order, LEAF_POINTS), dims);
         Self { dims, center, cap, order, strips, levels }
     }
+
+    /// Numbers the rows anew by their places in [`Self::order`], and returns that order as it was. A caller
+    /// that rearranges its data to match finds the neighbors of a point next to it in memory.
+    pub fn renumber(&mut self) -> Vec<u32> {
+        let mut points_per_child = LEAF_POINTS;
+        for level in &mut self.levels {
+            level
+                .first_rows
+                .iter_mut()
+                .enumerate()
+                .for_each(|(child, row)| *row = (child * points_per_child) as u32);
+            points_per_child *= LANES;
+        }
+        let places = (0..self.order.len() as u32).collect();
+        std::mem::replace(&mut self.order, places)
+    }
 }
 
 fn rough_median(points: &[f64], dims: usize, dim: usize) -> f64 {

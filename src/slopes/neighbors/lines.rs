@@ -4,10 +4,10 @@
 //! the axes, because the distance to a line is the whole distance less that axis's part.
 
 use super::shortlist::{Neighbor, Shortlist};
-use super::{LEAF_POINTS, Neighbors, Probe, Span, Strip, at_most, flat, set_bits};
+use super::{Neighbors, Probe, Span, Strip, at_most, flat, set_bits};
 use wide::f32x4;
 
-/// Covers the rounding in a sum of squares from which the largest is taken away again.
+/// Covers the rounding in a sum of squares from which one is taken away again.
 const ROUNDED_DOWN: f32 = 0.9999;
 
 /// A series of searches along every axis that has a shortlist.
@@ -20,8 +20,6 @@ pub struct LineSearch<'a> {
     /// The axes that the current pass serves.
     active: Vec<usize>,
     ceiling: f32,
-    /// For one point, what each dimension adds to its distance, and what all the later ones add.
-    parts: Vec<(f32, f32)>,
 }
 
 impl Neighbors {
@@ -44,7 +42,6 @@ impl Neighbors {
             admits,
             active: Vec::new(),
             ceiling: 0.0,
-            parts: vec![(0.0, 0.0); self.dims],
         }
     }
 }
@@ -84,29 +81,6 @@ impl LineSearch<'_> {
             }
         }
     }
-
-    /// Adds up the other axes afresh: subtracting from the total would blur ties and tiny distances.
-    fn consider(&mut self, strips: &[Strip], slot: usize, row: u32) {
-        let mut later = 0.0;
-        for ((strip, x), part) in strips.iter().zip(&self.place).zip(&mut self.parts).rev() {
-            let gap = flat(strip)[slot % LEAF_POINTS] - x.as_array()[0];
-            *part = (if gap * gap < self.tree.cap { gap * gap } else { self.tree.cap }, later);
-            later += part.0;
-        }
-        let (mut earlier, mut summed) = (0.0, 0);
-        for &axis in &self.active {
-            earlier = self.parts[summed..axis].iter().fold(earlier, |sum, part| sum + part.0);
-            summed = axis;
-            let (along, later) = self.parts[axis];
-            let distance = earlier + later + along * (Neighbors::ALONG_LINE * Neighbors::ALONG_LINE);
-            if let Some(shortlist) = &mut self.shortlists[axis]
-                && distance <= shortlist.limit().distance_squared()
-                && (self.admits)(axis, row as usize)
-            {
-                shortlist.offer(distance, row);
-            }
-        }
-    }
 }
 
 impl Probe for LineSearch<'_> {
@@ -135,19 +109,34 @@ impl Probe for LineSearch<'_> {
     #[inline]
     fn scan(&mut self, strips: &[Strip], rows: &[u32]) {
         let cap = f32x4::splat(self.tree.cap);
-        let (mut sums, mut largest) = (Strip::default(), Strip::default());
+        let part = |lanes: f32x4, x: f32x4| ((lanes - x) * (lanes - x)).fast_min(cap);
+        // The largest part is kept out of the sum, since taking it away again would blur a tiny rest.
+        let (mut rest, mut largest) = (Strip::default(), Strip::default());
         for (strip, &x) in strips.iter().zip(&self.place) {
-            for ((sum, largest), &lanes) in sums.iter_mut().zip(&mut largest).zip(strip) {
-                let part = ((lanes - x) * (lanes - x)).fast_min(cap);
-                (*sum, *largest) = (*sum + part, largest.fast_max(part));
+            for ((rest, largest), &lanes) in rest.iter_mut().zip(&mut largest).zip(strip) {
+                *rest += largest.fast_min(part(lanes, x));
+                *largest = largest.fast_max(part(lanes, x));
             }
         }
-        let floors = std::array::from_fn(|index| sums[index] * ROUNDED_DOWN - largest[index]);
-        let near = at_most(&floors, self.ceiling, rows.len());
-        if near != 0 {
-            for slot in set_bits(near) {
-                self.consider(strips, slot, rows[slot]);
+        if at_most(&rest, self.ceiling, rows.len()) == 0 {
+            return;
+        }
+        let mut crowded = false;
+        for &axis in &self.active {
+            let Some(shortlist) = &mut self.shortlists[axis] else { continue };
+            let mut distances = rest;
+            for ((distance, &largest), &lanes) in distances.iter_mut().zip(&largest).zip(&strips[axis]) {
+                let along = part(lanes, self.place[axis]);
+                *distance += largest - along + along * (Neighbors::ALONG_LINE * Neighbors::ALONG_LINE);
             }
+            for slot in set_bits(at_most(&distances, shortlist.limit().distance_squared(), rows.len())) {
+                if (self.admits)(axis, rows[slot] as usize) {
+                    shortlist.offer(flat(&distances)[slot], rows[slot]);
+                    crowded |= shortlist.is_crowded();
+                }
+            }
+        }
+        if crowded {
             self.tidy();
         }
     }

@@ -1,7 +1,7 @@
 //! Finds the points nearest to a place, in any number of dimensions.
 //!
 //! The index is a k-d tree laid out for SIMD: one pass measures the boxes of four children, or the
-//! sixteen points of a leaf. Where there are too many dimensions for boxes to prune anything, a search
+//! points of a leaf. Where there are too many dimensions for boxes to prune anything, a search
 //! turns into a blocked pass over all the points. Its dimension is not a type parameter, as it is in
 //! the usual libraries, so one copy of the code serves every table.
 //!
@@ -21,7 +21,7 @@ pub use sphere::SphereSearch;
 use wide::f32x4;
 
 const LANES: usize = 4;
-const LEAF_POINTS: usize = 16;
+const LEAF_POINTS: usize = 32;
 
 /// One coordinate of each of a leaf's points.
 type Strip = [f32x4; LEAF_POINTS / LANES];
@@ -116,8 +116,8 @@ impl Neighbors {
 /// A bit for each of a leaf's first `count` points that scores at most `ceiling`.
 #[inline]
 fn at_most(scores: &Strip, ceiling: f32, count: usize) -> u32 {
-    let [a, b, c, d] = scores.map(|lanes| lanes.simd_le(f32x4::splat(ceiling)).to_bitmask());
-    (a | b << 4 | c << 8 | d << 12) & ((1 << count) - 1)
+    let bits = |lanes: &f32x4| lanes.simd_le(f32x4::splat(ceiling)).to_bitmask();
+    scores.iter().rev().fold(0, |all, lanes| all << LANES | bits(lanes)) & u32::MAX >> (32 - count)
 }
 
 #[inline]

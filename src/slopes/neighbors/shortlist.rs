@@ -82,10 +82,15 @@ impl Shortlist {
         self.offers.push(Neighbor::new(distance_squared, row));
     }
 
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.offers.len() >= self.room
+    }
+
     /// Tightens the limit if enough offers have come in.
     #[inline]
     pub fn tidy(&mut self) {
-        if self.offers.len() >= self.room {
+        if self.is_crowded() {
             self.cut();
         }
     }

@@ -15,7 +15,7 @@ use wide::f64x4;
 
 /// How far away the made-up walls are, where the sites span 1.
 const FAR: f64 = 1e9;
-/// A cell that reaches this far in a direction is open that way.
+/// A cell that reaches this far in a direction counts as open that way: its simplex is a mere sliver.
 pub const OPEN: f64 = 1e6;
 /// A sum is taken for zero when it is this small beside its terms.
 const ROUNDING: f64 = 1e-11;
@@ -81,11 +81,18 @@ impl<'a> Cell<'a> {
     pub fn find_simplex(&mut self, direction: &[f64]) -> bool {
         // Loops of a known length are unrolled, which is most of the speed in few dimensions.
         match direction.len() {
-            2 => self.solve(direction, 2),
-            3 => self.solve(direction, 3),
-            4 => self.solve(direction, 4),
-            dims => self.solve(direction, dims),
+            2 => self.solve(direction, 0.0, 2),
+            3 => self.solve(direction, 0.0, 3),
+            4 => self.solve(direction, 0.0, 4),
+            _ => self.solve_in_general(direction, 0.0),
         }
+    }
+
+    /// Whether the cell reaches the wall of `other`. If so, a simplex with that corner has been found.
+    pub fn borders(&mut self, other: usize) -> bool {
+        let (from, to) = (self.sites.point(self.site), self.sites.point(other));
+        let toward: Vec<_> = from.iter().zip(to).map(|(a, b)| b - a).collect();
+        self.solve_in_general(&toward, 0.5 * (1.0 - 1e-9) * distance_squared(from, to))
     }
 
     /// The other corners of the simplex found, each with its part in a unit step: the step is the sum of
@@ -102,14 +109,20 @@ impl<'a> Cell<'a> {
         &self.vertex
     }
 
+    #[inline(never)]
+    fn solve_in_general(&mut self, direction: &[f64], least_reach: f64) -> bool {
+        self.solve(direction, least_reach, direction.len())
+    }
+
+    /// The shares add up to `e·c`, which only falls, so the search gives up once that is below `least_reach`.
     #[inline(always)]
-    fn solve(&mut self, direction: &[f64], dims: usize) -> bool {
+    fn solve(&mut self, direction: &[f64], least_reach: f64, dims: usize) -> bool {
         self.start(direction, dims);
         // The simplex method can go in circles among ties. This is far more pivots than it needs otherwise.
         for _ in 0..200 + 20 * dims * dims {
             self.locate_vertex(dims);
             if let Some(wall) = self.most_crossed_wall(dims) {
-                if !self.pivot(wall, dims) {
+                if !self.pivot(wall, dims) || self.shares[..dims].iter().sum::<f64>() < least_reach {
                     break;
                 }
             } else if !self.learn_walls() {

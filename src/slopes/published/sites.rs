@@ -1,7 +1,7 @@
 //! The distinct combinations of inputs, scaled so that every numeric column spans 1.
 //!
-//! Invariant: sites are numbered in the order in which the cloud's rows first reach them, and no two have
-//! the same coordinates.
+//! Invariant: any two sites differ by more than rounding. Inputs of 0.1 + 0.2 and 0.3 make one site, since
+//! a slope between them would be nonsense.
 
 use super::Slope;
 use crate::crew::Crew;
@@ -25,6 +25,8 @@ pub struct Sites<'a> {
     pub targets: Vec<Target>,
     /// For each of the cloud's rows.
     site_of_row: Vec<u32>,
+    /// For each site, the row that gave it its coordinates.
+    first_rows: Vec<u32>,
 }
 
 /// An input that serves as a dimension.
@@ -50,6 +52,8 @@ pub struct Target {
 pub struct Scale {
     half_center: f64,
     half_range: f64,
+    /// A power of two, a few dozen times the rounding of the largest value.
+    grain: f64,
 }
 
 impl Scale {
@@ -60,11 +64,12 @@ impl Scale {
         // The cloud's first rows are a fair sample.
         let mut sample: Vec<_> = known().take(31).collect();
         sample.sort_unstable_by(f64::total_cmp);
-        (low < high).then(|| Self { half_center: sample[sample.len() / 2], half_range: high - low })
+        let grain = libm::ldexp(1.0, (libm::frexp(high.max(-low)).1 - 46).max(-1074));
+        (low < high).then(|| Self { half_center: sample[sample.len() / 2], half_range: high - low, grain })
     }
 
     fn apply(self, value: f64) -> f64 {
-        (value / 2.0 - self.half_center) / self.half_range + 0.0 // Adding zero turns −0 into 0.
+        (value / 2.0 - self.half_center) / self.half_range
     }
 }
 
@@ -91,6 +96,18 @@ impl Axis {
             _ => ABSENT,
         }
     }
+
+    /// The same for cells that differ only by rounding.
+    fn key(self, column: &Column, row: usize) -> u64 {
+        match (&column.values, self.scale) {
+            (Values::Category { codes, .. }, _) => codes[row].into(),
+            // From 2⁵² to 2⁵³, floating point has only whole numbers.
+            (Values::Number(values), Some(scale)) if !values[row].is_nan() => {
+                (values[row] / scale.grain + 1.5 / f64::EPSILON).to_bits()
+            }
+            _ => 0,
+        }
+    }
 }
 
 impl<'a> Sites<'a> {
@@ -104,7 +121,8 @@ impl<'a> Sites<'a> {
     ) -> Option<Self> {
         let dims = axes.len();
         let room = cloud.rows().min(limit);
-        let level = Scale { half_center: cloud.target.first().map_or(0.0, |y| y / 2.0), half_range: 1.0 };
+        let level =
+            Scale { half_center: cloud.target.first().map_or(0.0, |y| y / 2.0), half_range: 1.0, grain: 1.0 };
         let mut sites = Self {
             cloud,
             axes,
@@ -112,6 +130,7 @@ impl<'a> Sites<'a> {
             points: Vec::with_capacity(room * dims),
             targets: Vec::with_capacity(room),
             site_of_row: vec![NO_SITE; cloud.rows()],
+            first_rows: Vec::with_capacity(room),
         };
         let mut by_hash = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
         let mut point = Vec::new();
@@ -132,15 +151,17 @@ impl<'a> Sites<'a> {
     }
 
     fn add(&mut self, row: usize, point: &[f64], by_hash: &mut FxHashMap<u32, u32>) {
-        let mut hash = FxBuildHasher.hash_one(bytemuck::cast_slice::<_, u8>(point)) as u32;
+        let mut hash =
+            self.keys(row).fold(0, |hash, key| FxBuildHasher.hash_one((hash, key, key >> 32))) as u32;
         let site = loop {
             let site = *by_hash.entry(hash).or_insert(self.len() as u32) as usize;
             if site == self.len() {
                 self.points.extend_from_slice(point);
                 self.targets.push(Target::default());
+                self.first_rows.push(row as u32);
                 break site;
             }
-            if self.point(site) == point {
+            if self.keys(self.first_rows[site] as usize).eq(self.keys(row)) {
                 break site;
             }
             hash = hash.wrapping_add(1);
@@ -152,6 +173,30 @@ impl<'a> Sites<'a> {
         target.count += 1.0;
         target.mean += gap / target.count;
         target.scatter += gap * (y - target.mean);
+    }
+
+    fn keys(&self, row: usize) -> impl Iterator<Item = u64> {
+        self.axes.iter().map(move |axis| axis.key(&self.cloud.inputs[axis.input], row))
+    }
+
+    /// Gives the sites new numbers: their places in `order`.
+    pub async fn renumber(&mut self, crew: Crew<'_>, order: &[u32]) {
+        let mut places = vec![0; order.len()];
+        let mut points = Vec::with_capacity(self.points.len());
+        for (place, &site) in order.iter().enumerate() {
+            places[site as usize] = place as u32;
+            points.extend(self.point(site as usize).iter().copied());
+            if place.is_multiple_of(BREATH_CELLS) {
+                crew.breathe().await;
+            }
+        }
+        self.points = points;
+        self.targets = order.iter().map(|&site| self.targets[site as usize]).collect();
+        crew.breathe().await;
+        self.first_rows = order.iter().map(|&site| self.first_rows[site as usize]).collect();
+        for site in self.site_of_row.iter_mut().filter(|site| **site != NO_SITE) {
+            *site = places[*site as usize];
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -243,21 +288,18 @@ impl<'a> Sites<'a> {
     ) -> Explanation {
         let mut weights = vec![None; self.len()];
         members.iter().for_each(|&(member, weight)| weights[member] = Some(weight));
-        let mut first_rows = vec![0; self.len()];
-        let placed = || self.site_of_row.iter().enumerate().filter(|&(_, &site)| site != NO_SITE);
-        placed().rev().for_each(|(row, &site)| first_rows[site as usize] = row);
-
+        let first_row = |site: usize| self.first_rows[site] as usize;
         let along = self.cloud.inputs[self.axes[dim].input].numbers().unwrap_or_default();
         let member = |(row, &member): (usize, &u32)| {
-            let weight = weights[member as usize]?;
+            let weight = (*weights.get(member as usize)?)?;
             let rise = self.target_scale.apply(self.cloud.target[row]) - self.targets[site].mean;
-            Some(Member { row, weight, run: along[row] - along[first_rows[site]], rise: self.unscaled(rise) })
+            Some(Member { row, weight, run: along[row] - along[first_row(site)], rise: self.unscaled(rise) })
         };
-        let rows_of = |corners: &Vec<usize>| corners.iter().map(|&corner| first_rows[corner]).collect();
+        let rows_of = |corners: &Vec<usize>| corners.iter().map(|&corner| first_row(corner)).collect();
         Explanation {
             slope: Some(self.unit(dim) * slope.value).filter(|slope| !slope.is_nan()),
             mark: slope.mark,
-            members: placed().filter_map(member).collect(),
+            members: self.site_of_row.iter().enumerate().filter_map(member).collect(),
             simplices: simplices.iter().map(rows_of).collect(),
             curve: Vec::new(),
         }

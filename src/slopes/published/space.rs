@@ -1,7 +1,8 @@
 //! Prepares the cloud for the methods that triangulate it.
 //!
-//! Invariant: the sites are complete and fill all their dimensions. Categories, constant inputs and inputs
-//! that follow from others are left out, so that the remaining inputs still get slopes.
+//! Invariant: the sites are complete, fill all their dimensions, and are numbered in the tree's order.
+//! Categories, constant inputs and inputs that follow from others are left out, so that the remaining
+//! inputs still get slopes.
 
 use super::Error;
 use super::frame::Frame;
@@ -31,14 +32,19 @@ impl<'a> Space<'a> {
         loop {
             let (inputs, limit) = (axes.len(), row_limit(axes.len()));
             let sites = Sites::new(crew, cloud, axes, |point| !point.contains(&ABSENT), limit).await;
-            let sites = sites.ok_or(Error::TooManyRows { method, inputs, limit })?;
+            let mut sites = sites.ok_or(Error::TooManyRows { method, inputs, limit })?;
             if inputs == 0 || sites.len() <= inputs {
                 sites.axes.iter().for_each(|axis| doubts[axis.input] = Some(Doubt::TooFewRows));
                 return Ok(Self { sites, geometry: None, doubts });
             }
-            let frame = Frame::new(crew, &sites).await;
+            let mut frame = Frame::new(crew, &sites).await;
             if frame.redundant.is_empty() {
-                let tree = Neighbors::build(crew, &sites.points, inputs).await;
+                let mut tree = Neighbors::build(crew, &sites.points, inputs).await;
+                let order = tree.renumber();
+                sites.renumber(crew, &order).await;
+                for corner in &mut frame.corners {
+                    *corner = order.iter().position(|&site| site as usize == *corner).expect("a permutation");
+                }
                 return Ok(Self { sites, geometry: Some((frame, tree)), doubts });
             }
             axes = sites.axes;

@@ -77,7 +77,7 @@ impl<'a> Triangles<'a> {
             }
             self.direction.fill(0.0);
             self.direction[dim] = step;
-            if self.cell.find_simplex(&self.direction) {
+            if self.cell.find_simplex(&self.direction) && self.cell.vertex()[dim].abs() <= OPEN {
                 let rises =
                     self.cell.corners().map(|(corner, part)| part * self.sites.rise(self.site, corner));
                 return Slope::of_sum(rises, step);

@@ -8,33 +8,50 @@
 //! Invariant: a point on a sphere, to within rounding, counts as outside it. Grids therefore need no
 //! jitter, and the flat simplices that arise on their hull have `α = 0` exactly.
 
-pub const INFINITY: u32 = u32::MAX;
+const INFINITY: u32 = u32::MAX;
 /// A sphere's coefficients add up to 1 in size, and a value this small beside the point's is zero.
 const ROUNDING: f64 = 1e-12;
+/// In 2 to 6 dimensions, a little more than random points make.
+const SIMPLICES_PER_POINT: [usize; 5] = [3, 9, 40, 170, 850];
 /// Heights within this ratio count as level.
 const LEVEL: f64 = 1.0 + 1e-7;
 
 /// Hides the dimension, so that only the inner loops are compiled for each.
 pub trait Mesh {
-    /// Adds a point, searching for its place from `slot`. Returns the number of simplices made, which is 0
-    /// if rounding can't tell the point from another.
+    /// Adds a point, searching for its place from `slot`, unless rounding can't tell it from another.
+    /// Returns the number of simplices that were searched or made.
     fn insert(&mut self, id: u32, point: &[f64], slot: Option<usize>) -> usize;
     fn slots(&self) -> usize;
     fn bytes(&self) -> usize;
-    /// The corners of the simplex in a slot, and its `β` followed by its `α`. A free slot has an `α` of 0.
-    fn simplex(&self, slot: usize) -> (&[u32], &[f64]);
+    fn simplex(&self, slot: usize) -> SimplexView<'_>;
     /// Whether the slot has been given a new simplex since this was last asked.
     fn take_new(&mut self, slot: usize) -> bool;
 }
 
-/// Starts from one simplex: its corners' ids and points, and their barycentric functions.
-pub fn start(ids: &[u32], points: &[Vec<f64>], barycentric: &[Vec<f64>]) -> Box<dyn Mesh> {
+pub struct SimplexView<'a> {
+    pub corners: &'a [u32],
+    /// The slot of the simplex beyond the facet opposite each corner.
+    pub across: &'a [u32],
+    /// `β` followed by `α`, which is 0 in a free slot.
+    pub sphere: &'a [f64],
+}
+
+impl SimplexView<'_> {
+    /// Whether this is a true simplex: not a free slot, not flat and not infinite.
+    pub fn is_solid(&self) -> bool {
+        self.sphere.last() > Some(&0.0) && !self.corners.contains(&INFINITY)
+    }
+}
+
+/// Starts from one simplex: its corners' ids and points, and their barycentric functions. Room is made
+/// for about `sites` points, as moving a large mesh takes long and leaves a hole in a browser's memory.
+pub fn start(ids: &[u32], points: &[Vec<f64>], barycentric: &[Vec<f64>], sites: usize) -> Box<dyn Mesh> {
     match ids.len() {
-        3 => Box::new(Simplices::<3>::new(ids, points, barycentric)),
-        4 => Box::new(Simplices::<4>::new(ids, points, barycentric)),
-        5 => Box::new(Simplices::<5>::new(ids, points, barycentric)),
-        6 => Box::new(Simplices::<6>::new(ids, points, barycentric)),
-        _ => Box::new(Simplices::<7>::new(ids, points, barycentric)),
+        3 => Box::new(Simplices::<3>::new(ids, points, barycentric, sites)),
+        4 => Box::new(Simplices::<4>::new(ids, points, barycentric, sites)),
+        5 => Box::new(Simplices::<5>::new(ids, points, barycentric, sites)),
+        6 => Box::new(Simplices::<6>::new(ids, points, barycentric, sites)),
+        _ => Box::new(Simplices::<7>::new(ids, points, barycentric, sites)),
     }
 }
 
@@ -50,7 +67,6 @@ struct Simplex<const N: usize> {
     constant: f64,
     sphere: [f64; N],
     corners: [u32; N],
-    /// The simplex beyond the facet opposite each corner.
     across: [u32; N],
 }
 
@@ -80,17 +96,19 @@ const VACANT: u64 = 0;
 const PAIRED: u64 = 2;
 
 impl<const N: usize> Simplices<N> {
-    fn new(ids: &[u32], points: &[Vec<f64>], barycentric: &[Vec<f64>]) -> Self {
+    fn new(ids: &[u32], points: &[Vec<f64>], barycentric: &[Vec<f64>], sites: usize) -> Self {
         use std::array::from_fn;
         // Simplex `i` is beyond the facet opposite corner `i` of the real one, which is simplex `N`.
         let simplex = |index: usize, function: &[f64], alpha: f64| {
             let sphere = from_fn(|term| function.get(term + 1).copied().unwrap_or(alpha));
             let corners = from_fn(|corner| if corner == index { INFINITY } else { ids[corner] });
             let across = from_fn(|corner| if corner == index { N } else { corner } as u32);
-            Simplex { stamp: 0, is_new: true, power: 0.0, constant: function[0], sphere, corners, across }
-                .normalized()
+            let mut simplex = Simplex { is_new: true, corners, across, ..Simplex::FREE };
+            simplex.set_sphere(function[0], sphere);
+            simplex
         };
-        let mut all: Vec<_> = (0..N).map(|index| simplex(index, &barycentric[index], 0.0)).collect();
+        let mut all = Vec::with_capacity(sites * SIMPLICES_PER_POINT[N - 3]);
+        all.extend((0..N).map(|index| simplex(index, &barycentric[index], 0.0)));
         let mut plane = [0.0; N];
         for (function, point) in barycentric.iter().zip(points) {
             let height: f64 = point.iter().map(|z| z * z).sum();
@@ -114,7 +132,7 @@ impl<const N: usize> Simplices<N> {
 
     /// Walks to a simplex whose sphere holds the point. Heights (power over `α`) fall toward the point,
     /// but are level among simplices that share a sphere, so level ground is searched in full.
-    fn locate(&mut self, start: u32) -> Option<u32> {
+    fn locate(&mut self, start: u32, steps: &mut usize) -> Option<u32> {
         let height = |simplex: &Simplex<N>| (simplex.power + f64::MIN_POSITIVE) / simplex.sphere[N - 1];
         if self.measure(start) < 0.0 {
             return Some(start);
@@ -123,6 +141,7 @@ impl<const N: usize> Simplices<N> {
         self.cavity.clear();
         self.cavity.push(start);
         while let Some(slot) = self.cavity.pop() {
+            *steps += 1;
             for next in self.all[slot as usize].across {
                 if self.all[next as usize].stamp == self.stamp {
                     continue;
@@ -166,18 +185,23 @@ impl<const N: usize> Simplices<N> {
         self.ridges.resize((self.rim.len() * N).next_power_of_two(), Ridge::default());
         for index in 0..self.rim.len() {
             let (old, apex) = (self.rim[index].0, self.rim[index].1 as usize);
-            let slot = self.free.pop().unwrap_or(self.all.len() as u32);
-            let mut simplex = self.all[old as usize];
-            let kept = &mut self.all[simplex.across[apex] as usize];
-            kept.across = kept.across.map(|across| if across == old { slot } else { across });
-            let blend = |inner: f64, outer: f64| kept.power * inner - simplex.power * outer;
-            simplex.sphere = std::array::from_fn(|term| blend(simplex.sphere[term], kept.sphere[term]));
-            simplex.constant = blend(simplex.constant, kept.constant);
-            let hashes = simplex.corners.map(hash);
+            let slot = self.free.pop().unwrap_or_else(|| self.grow());
+            let beyond = self.all[old as usize].across[apex];
+            let indices = [slot, old, beyond].map(|slot| slot as usize);
+            let Ok([new, inner, outer]) = self.all.get_disjoint_mut(indices) else { continue };
+            for across in &mut outer.across {
+                *across = if *across == old { slot } else { *across };
+            }
+            // Copying field by field keeps to registers. A whole simplex would go through a slow call.
+            let blend = |of_inner: f64, of_outer: f64| outer.power * of_inner - inner.power * of_outer;
+            let mut sphere = inner.sphere;
+            sphere.iter_mut().zip(&outer.sphere).for_each(|(term, &other)| *term = blend(*term, other));
+            new.set_sphere(blend(inner.constant, outer.constant), sphere);
+            (new.corners, new.across, new.is_new) = (inner.corners, inner.across, true);
+            new.corners[apex] = id;
+            let mut hashes = [0; N];
+            hashes.iter_mut().zip(&inner.corners).for_each(|(hash, &corner)| *hash = mix(corner));
             let base = hashes.iter().fold(hashes[apex], |all, hash| all ^ hash);
-            simplex.corners[apex] = id;
-            simplex.is_new = true;
-            self.store(slot, simplex.normalized());
             for corner in (1..N).map(|step| (apex + step) % N) {
                 self.pair(Ridge { key: (base ^ hashes[corner]) | 1, simplex: slot, corner: corner as u32 });
             }
@@ -190,17 +214,17 @@ impl<const N: usize> Simplices<N> {
         self.free.extend(&self.cavity);
     }
 
-    #[inline(always)]
-    fn store(&mut self, slot: u32, simplex: Simplex<N>) {
-        if let Some(place) = self.all.get_mut(slot as usize) {
-            *place = simplex;
-            return;
+    /// Adds free slots, and takes one of them.
+    #[cold]
+    fn grow(&mut self) -> u32 {
+        const ADDED: usize = 64;
+        let first = self.all.len();
+        if first + ADDED > self.all.capacity() {
+            self.all.reserve_exact(ADDED + first / 4);
         }
-        if self.all.len() == self.all.capacity() {
-            // Doubling would waste too much of a browser's memory.
-            self.all.reserve_exact(self.all.len() / 2);
-        }
-        self.all.push(simplex);
+        self.all.resize(first + ADDED, Simplex::FREE);
+        self.free.extend((first as u32 + 1..(first + ADDED) as u32).rev());
+        first as u32
     }
 
     /// Links a facet to its twin, or leaves it for the twin to find.
@@ -223,18 +247,27 @@ impl<const N: usize> Simplices<N> {
 }
 
 impl<const N: usize> Simplex<N> {
+    const FREE: Self = Self {
+        stamp: 0,
+        is_new: false,
+        power: 0.0,
+        constant: 0.0,
+        sphere: [0.0; N],
+        corners: [0; N],
+        across: [0; N],
+    };
+
     #[inline(always)]
-    fn normalized(mut self) -> Self {
-        let shrink = 1.0 / self.sphere.iter().fold(self.constant.abs(), |size, term| size + term.abs());
-        self.sphere = self.sphere.map(|term| term * shrink);
-        self.constant *= shrink;
-        self
+    fn set_sphere(&mut self, constant: f64, sphere: [f64; N]) {
+        let shrink = 1.0 / sphere.iter().fold(constant.abs(), |size, term| size + term.abs());
+        self.sphere.iter_mut().zip(sphere).for_each(|(kept, term)| *kept = term * shrink);
+        self.constant = constant * shrink;
     }
 }
 
 /// Mixes an id's bits, as SplitMix64 does.
 #[inline(always)]
-fn hash(id: u32) -> u64 {
+fn mix(id: u32) -> u64 {
     let mixed = (u64::from(id) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
@@ -246,10 +279,13 @@ impl<const N: usize> Mesh for Simplices<N> {
         self.lifted[..N - 1].copy_from_slice(point);
         self.lifted[N - 1] = point.iter().map(|z| z * z).sum();
         self.rounding = ROUNDING * point.iter().fold(1.0, |size, z| size + z.abs());
-        let Some(first) = self.locate(slot.map_or(self.newest, |slot| slot as u32)) else { return 0 };
-        self.dig_cavity(first);
-        self.fill_cavity(id);
-        self.rim.len()
+        let mut steps = 1;
+        if let Some(first) = self.locate(slot.map_or(self.newest, |slot| slot as u32), &mut steps) {
+            self.dig_cavity(first);
+            self.fill_cavity(id);
+            steps += self.rim.len();
+        }
+        steps
     }
 
     fn slots(&self) -> usize {
@@ -260,8 +296,9 @@ impl<const N: usize> Mesh for Simplices<N> {
         size_of_val(self.all.as_slice())
     }
 
-    fn simplex(&self, slot: usize) -> (&[u32], &[f64]) {
-        (&self.all[slot].corners, &self.all[slot].sphere)
+    fn simplex(&self, slot: usize) -> SimplexView<'_> {
+        let Simplex { corners, across, sphere, .. } = &self.all[slot];
+        SimplexView { corners, across, sphere }
     }
 
     fn take_new(&mut self, slot: usize) -> bool {

@@ -4,6 +4,8 @@
 //! so each pair of sites is tested: they are neighbors if the simplex from one toward the other has both.
 
 mod block;
+mod blocks;
+mod edges;
 mod mesh;
 
 use super::cell::Cell;
@@ -13,38 +15,32 @@ use super::{Error, STAGE, Slope, piece_size};
 use crate::crew::Crew;
 use crate::slopes::{Estimates, Explanation};
 use block::Block;
+use blocks::Blocks;
 
+/// So many simplices are made or read between two breaths.
+const BREATH_SIMPLICES: usize = 20_000;
+/// A search of the tree takes about as long as so many simplices.
+const SEARCH_EFFORT: usize = 20;
 /// An explanation lists a star's simplices in up to so many dimensions. In six there are thousands.
 const DRAWN_DIMS: usize = 3;
 
 pub fn row_limit(inputs: usize) -> usize {
     match inputs {
         0..=3 => usize::MAX,
-        4 => 200_000,
+        4 => 100_000,
         5 => 12_000,
         6 => 3_000,
         _ => 10_000 / inputs,
     }
 }
 
-/// How many sites are triangulated at a time, if any are. With more dimensions, more of a block is
-/// surface, which its neighbors triangulate too.
-fn block_size(dims: usize) -> Option<usize> {
-    match dims {
-        2 => Some(1 << 14),
-        3 => Some(1 << 15),
-        4..=6 => Some(1 << 16),
-        _ => None,
-    }
-}
-
 /// The sites' slopes along each of `dims`.
 pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Result<Vec<Estimates>, Error> {
     let (sites, order) = (&space.sites, space.tree().order());
-    let add = |estimates: &mut Estimates, site, star: &[usize]| {
+    let add = |estimates: &mut Estimates, site, star: &[u32]| {
         dims.iter().for_each(|&dim| slope(sites, dim, site, star).add_to(estimates));
     };
-    let Some(size) = block_size(sites.dims()) else {
+    let Some(blocks) = Blocks::new(sites) else {
         let cost = if sites.dims() == 1 { 1e3 } else { 3e4 * sites.len() as f64 };
         let pieces: Vec<_> = order.chunks(piece_size(cost)).collect();
         let mut cell = Cell::new(space);
@@ -59,24 +55,22 @@ pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Resu
     };
 
     // A block is too long to be an item of `Crew::map`, which breathes only between items.
-    let (places, blocks) = (places(order), order.len().div_ceil(size));
     let mut pieces = Vec::new();
-    for first in (0..blocks).step_by(crew.size()) {
-        crew.report(STAGE, first as f64 / blocks as f64);
-        let start = (first + crew.rank()) * size;
-        let mut piece = Some(Estimates::default());
-        if start < order.len() {
-            match (Block::new(crew, space, &places, start..order.len().min(start + size)).await, &mut piece) {
-                (Some(block), Some(estimates)) => {
-                    let mut visitor = |site, star: &[usize]| match star {
-                        [] => add(estimates, site, &stand_in_star(space, site)),
-                        _ => add(estimates, site, star),
-                    };
-                    block.visit_stars(crew, &mut visitor).await;
-                }
-                _ => piece = None,
-            }
-        }
+    for first in (0..blocks.count()).step_by(crew.size()) {
+        crew.report(STAGE, first as f64 / blocks.count() as f64);
+        let (index, mut estimates) = (first + crew.rank(), Estimates::default());
+        let piece = if index >= blocks.count() {
+            Some(estimates)
+        } else if let Some(block) = Block::new(crew, space, &blocks, index).await {
+            let mut visitor = |site, star: &[u32]| match star {
+                [] => add(&mut estimates, site, &stand_in_star(space, site)),
+                _ => add(&mut estimates, site, star),
+            };
+            edges::visit_stars(crew, block.mesh(), blocks.range(index), sites.len(), &mut visitor).await;
+            Some(estimates)
+        } else {
+            None
+        };
         for piece in crew.gather(piece).await {
             pieces.push(piece.ok_or(Error::TooManySimplices)?);
         }
@@ -92,57 +86,49 @@ pub async fn explain(
 ) -> Result<Explanation, Error> {
     let sites = &space.sites;
     let mut simplices = Vec::new();
-    let mut star = if let Some(size) = block_size(sites.dims()) {
-        let places = places(space.tree().order());
-        let start = places[site] as usize / size * size;
-        let block = Block::new(crew, space, &places, start..sites.len().min(start + size)).await;
-        simplices = block.ok_or(Error::TooManySimplices)?.simplices_at(site);
-        if simplices.is_empty() { stand_in_star(space, site) } else { simplices.concat() }
+    let mut star = if let Some(blocks) = Blocks::new(sites) {
+        let block = Block::new(crew, space, &blocks, blocks.holding(site)).await;
+        simplices = edges::simplices_at(block.ok_or(Error::TooManySimplices)?.mesh(), site);
+        let corners = simplices.iter().flatten().map(|&corner| corner as u32);
+        if simplices.is_empty() { stand_in_star(space, site) } else { corners.collect() }
     } else {
         star_by_pairs(sites, &mut Cell::new(space), site)
     };
     star.sort_unstable();
     star.dedup();
-    star.retain(|&member| member != site);
+    star.retain(|&member| member as usize != site);
     if sites.dims() > DRAWN_DIMS {
         simplices.clear();
     }
     // Each neighbor counts once, however many rows it stands for.
-    let members: Vec<_> = star.iter().map(|&member| (member, 1.0 / sites.targets[member].count)).collect();
+    let members: Vec<_> =
+        star.iter().map(|&member| (member as usize, 1.0 / sites.targets[member as usize].count)).collect();
     Ok(sites.explanation(dim, site, slope(sites, dim, site, &star), &members, &simplices))
 }
 
-fn slope(sites: &Sites, dim: usize, site: usize, star: &[usize]) -> Slope {
-    let run = |member| sites.coordinate(member, dim) - sites.coordinate(site, dim);
-    let products = star.iter().map(|&member| run(member) * sites.rise(site, member));
+fn slope(sites: &Sites, dim: usize, site: usize, star: &[u32]) -> Slope {
+    let run = |member: u32| sites.coordinate(member as usize, dim) - sites.coordinate(site, dim);
+    let products = star.iter().map(|&member| run(member) * sites.rise(site, member as usize));
     Slope::of_sum(products, star.iter().map(|&member| run(member) * run(member)).sum())
 }
 
-/// Each site's place in `order`.
-fn places(order: &[u32]) -> Vec<u32> {
-    let mut places = vec![0; order.len()];
-    (0..).zip(order).for_each(|(place, &site)| places[site as usize] = place);
-    places
-}
-
 /// The nearest sites serve as the star of one that rounding kept out of the triangulation.
-fn stand_in_star(space: &Space, site: usize) -> Vec<usize> {
+fn stand_in_star(space: &Space, site: usize) -> Vec<u32> {
     let mut search = space.tree().search(3 * space.sites.dims() + 1);
-    search.nearest(space.sites.point(site)).iter().map(|neighbor| neighbor.row()).collect()
+    search.nearest(space.sites.point(site)).iter().map(|neighbor| neighbor.row() as u32).collect()
 }
 
-fn star_by_pairs(sites: &Sites, cell: &mut Cell, site: usize) -> Vec<usize> {
+fn star_by_pairs(sites: &Sites, cell: &mut Cell, site: usize) -> Vec<u32> {
     cell.move_to(site);
     if sites.dims() == 1 {
         let mut next = |step| cell.find_simplex(&[step]).then(|| cell.corners().next()).flatten();
-        return [next(-1.0), next(1.0)].into_iter().flatten().map(|(corner, _)| corner).collect();
+        return [next(-1.0), next(1.0)].into_iter().flatten().map(|(corner, _)| corner as u32).collect();
     }
     let mut is_neighbor = vec![false; sites.len()];
     for other in (0..sites.len()).filter(|&other| other != site) {
-        let toward = sites.point(other).iter().zip(sites.point(site)).map(|(to, from)| to - from);
-        if !is_neighbor[other] && cell.find_simplex(&toward.collect::<Vec<_>>()) {
+        if !is_neighbor[other] && cell.borders(other) {
             cell.corners().for_each(|(corner, _)| is_neighbor[corner] = true);
         }
     }
-    (0..sites.len()).filter(|&other| is_neighbor[other]).collect()
+    (0..sites.len() as u32).filter(|&other| is_neighbor[other as usize]).collect()
 }

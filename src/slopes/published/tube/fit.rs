@@ -4,7 +4,7 @@ use super::significance::TTest;
 use crate::slopes::published::Slope;
 use crate::slopes::published::sites::Sites;
 use crate::slopes::{Doubt, Mark, TubeOptions};
-use wide::f64x4;
+use wide::{f64x4, u64x4};
 
 pub struct Fit<'a> {
     sites: &'a Sites<'a>,
@@ -25,19 +25,19 @@ struct Group {
 
 impl<'a> Fit<'a> {
     pub fn new(sites: &'a Sites<'a>, options: &TubeOptions) -> Self {
-        let log_farthest_weight = libm::log(options.farthest_weight);
+        let log_farthest_weight = libm::log(options.farthest_weight).max(-700.0);
         Self { sites, log_farthest_weight, test: TTest::new(options.threshold), groups: Vec::new() }
     }
 
     pub fn slope(&mut self, dim: usize, site: usize, members: &[u32]) -> Slope {
         let farthest = self.gather(dim, site, members);
-        if farthest < f64::MIN_POSITIVE {
+        if farthest < 1e-200 {
             return if members.len() < 2 { Doubt::TooFewRows } else { Doubt::NoSpread }.into();
         }
         let decay = self.log_farthest_weight / farthest;
         let mut sums = [f64x4::ZERO; 5];
         for Group { run, rise, count, scatter, weight } in &mut self.groups {
-            *weight = (*run * *run * decay).exp();
+            *weight = exp(*run * *run * decay);
             let all = *weight * *count;
             let terms = [
                 all,
@@ -74,24 +74,41 @@ impl<'a> Fit<'a> {
 
     /// Returns the largest squared run.
     fn gather(&mut self, dim: usize, site: usize, members: &[u32]) -> f64 {
-        let (along, level) = (self.sites.coordinate(site, dim), self.sites.targets[site].mean);
+        let (points, targets, dims) = (&self.sites.points[dim..], &self.sites.targets[..], self.sites.dims());
+        let (along, level, repeats) = (points[site * dims], targets[site].mean, self.sites.has_repeats());
         let mut farthest = f64x4::ZERO;
-        self.groups.clear();
-        self.groups.extend(members.chunks(4).map(|four| {
-            let four: [_; 4] =
-                std::array::from_fn(|lane| four.get(lane).map_or(site, |&member| member as usize));
-            let targets = four.map(|member| self.sites.targets[member]);
-            let counted = f64x4::from_array(four.map(|member| f64::from(member != site)));
-            let run = f64x4::from_array(four.map(|member| self.sites.coordinate(member, dim))) - along;
-            farthest = farthest.fast_max(run * run);
-            Group {
-                run,
-                rise: f64x4::from_array(targets.map(|target| target.mean)) - level,
-                count: f64x4::from_array(targets.map(|target| target.count)) * counted,
-                scatter: f64x4::from_array(targets.map(|target| target.scatter)) * counted,
-                weight: f64x4::ZERO,
+        self.groups.resize(members.len().div_ceil(4), Group::default());
+        for (group, four) in self.groups.iter_mut().zip(members.chunks(4)) {
+            let member = |lane: usize| four.get(lane).map_or(site, |&member| member as usize);
+            let four = [member(0), member(1), member(2), member(3)];
+            group.run = lanes(four, |member| points[member * dims]) - along;
+            group.rise = lanes(four, |member| targets[member].mean) - level;
+            group.count = lanes(four, |member| f64::from(member != site));
+            if repeats {
+                group.scatter = group.count * lanes(four, |member| targets[member].scatter);
+                group.count *= lanes(four, |member| targets[member].count);
             }
-        }));
+            farthest = farthest.fast_max(group.run * group.run);
+        }
         farthest.to_array().into_iter().fold(0.0, f64::max)
     }
+}
+
+#[inline(always)]
+fn lanes([a, b, c, d]: [usize; 4], value: impl Fn(usize) -> f64) -> f64x4 {
+    f64x4::from_array([value(a), value(b), value(c), value(d)])
+}
+
+/// `eˣ` to 11 digits, for `x` from −700 to 0. The general one in `wide` takes most of a tube's time.
+#[inline(always)]
+fn exp(x: f64x4) -> f64x4 {
+    // Adding this leaves the nearest whole number, plus the exponent's bias, in the lowest bits.
+    const SHIFT: f64 = 1.5 / f64::EPSILON + 1023.0;
+    let shifted = x * std::f64::consts::LOG2_E + SHIFT;
+    let r = x - (shifted - SHIFT) * std::f64::consts::LN_2;
+    let r2 = r * r;
+    let pair = |n: f64, factorial: f64| r * (1.0 / (factorial * (n + 1.0))) + 1.0 / factorial;
+    let high = pair(4.0, 24.0) + r2 * (pair(6.0, 720.0) + r2 * pair(8.0, 40320.0));
+    let taylor = r + 1.0 + r2 * pair(2.0, 2.0) + r2 * r2 * high;
+    taylor * bytemuck::cast::<_, f64x4>(bytemuck::cast::<_, u64x4>(shifted) << 52_u32)
 }

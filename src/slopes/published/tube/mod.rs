@@ -109,7 +109,7 @@ impl<'a> Tubes<'a> {
 
     /// Whether there are so many dimensions that a tree for each would prune too little to pay.
     fn takes_one_pass(&self) -> bool {
-        self.sites.dims() >= 5
+        self.sites.dims() >= 7
             && libm::ldexp(40.0, 3 * self.sites.dims() as i32 / 2) > self.sites.len() as f64
     }
 
