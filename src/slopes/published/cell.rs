@@ -88,7 +88,7 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// Whether the cell reaches the wall of `other`. If so, a simplex with that corner has been found.
+    /// Whether the cell reaches the wall of `other`. If so, a simplex on their edge has been found.
     pub fn borders(&mut self, other: usize) -> bool {
         let (from, to) = (self.sites.point(self.site), self.sites.point(other));
         let toward: Vec<_> = from.iter().zip(to).map(|(a, b)| b - a).collect();

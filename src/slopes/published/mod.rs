@@ -125,7 +125,7 @@ impl From<Doubt> for Slope {
 
 /// How many sites make a piece of work of a few milliseconds, if each takes so many nanoseconds.
 fn piece_size(nanoseconds: f64) -> usize {
-    ((4e6 / nanoseconds) as usize).clamp(1, 2048)
+    ((4e6 / nanoseconds) as usize).clamp(1, 512)
 }
 
 /// Roughly how many of `sites` a search in `dims` dimensions looks at.

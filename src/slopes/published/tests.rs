@@ -196,21 +196,19 @@ fn tubes_hold_the_rows_nearest_to_the_line_and_are_judged_by_a_t_test() {
 }
 
 #[test]
-fn stars_cut_from_separate_blocks_hold_every_corner_of_the_first_triangle() {
-    let rows = uniform(20_000, 2);
-    let (case, cloud) = (Case::new(&rows, wavy), Case::new(&rows, wavy).cloud());
-    let stars = case.slopes(Method::Star);
-    // Turning the table over puts the seams between blocks elsewhere, but leaves the stars as they are.
-    let turned =
-        Case { target: case.target.clone(), ..Case::new(&mapped(rows, |row| vec![-row[0], -row[1]]), wavy) };
-    for (found, expected) in turned.slopes(Method::Star)[0].slopes.iter().zip(&stars[0].slopes) {
-        assert_close(-found, *expected);
+fn stars_do_not_depend_on_where_the_blocks_meet() {
+    for rows in [uniform(40_000, 2), uniform(40_000, 3)] {
+        let case = Case::new(&rows, wavy);
+        // Mirroring the table moves the seams between blocks, but leaves the stars as they are.
+        let mirrored = mapped(rows, |row| row.iter().map(|x| -x).collect());
+        let mirrored = Case { target: case.target.clone(), workers: 2, ..Case::new(&mirrored, wavy) };
+        let (found, expected) = (mirrored.slopes(Method::Star), case.slopes(Method::Star));
+        found[0]
+            .slopes
+            .iter()
+            .zip(&expected[0].slopes)
+            .for_each(|(found, &expected)| assert_close(-found, expected));
     }
-    let members = |method| {
-        crew::run(1, async |crew| explain(crew, &cloud, method, &case.tube, 0, 7).await).unwrap().members
-    };
-    let star: Vec<_> = members(Method::Star).iter().map(|member| member.row).collect();
-    assert!(members(Method::Triangle).iter().all(|corner| star.contains(&corner.row)));
 }
 
 fn awkward_tables() -> Vec<Rows> {

@@ -1,17 +1,17 @@
 //! Star Regression: a line through a site, fitted to its Delaunay neighbors (equation 6).
 //!
 //! In 2 to 6 dimensions the neighbors come from a triangulation. Beyond that it would not fit in memory,
-//! so each pair of sites is tested: they are neighbors if the simplex from one toward the other has both.
+//! so each pair of sites is tested by itself.
 
 mod block;
 mod blocks;
 mod edges;
 mod mesh;
+mod pairs;
 
-use super::cell::Cell;
 use super::sites::Sites;
 use super::space::Space;
-use super::{Error, STAGE, Slope, piece_size};
+use super::{Error, STAGE, Slope};
 use crate::crew::Crew;
 use crate::slopes::{Estimates, Explanation};
 use block::Block;
@@ -41,17 +41,11 @@ pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Resu
         dims.iter().for_each(|&dim| slope(sites, dim, site, star).add_to(estimates));
     };
     let Some(blocks) = Blocks::new(sites) else {
-        let cost = if sites.dims() == 1 { 1e3 } else { 3e4 * sites.len() as f64 };
-        let pieces: Vec<_> = order.chunks(piece_size(cost)).collect();
-        let mut cell = Cell::new(space);
-        let work = |piece: usize| {
-            let mut estimates = Estimates::default();
-            for site in pieces[piece].iter().map(|&site| site as usize) {
-                add(&mut estimates, site, &star_by_pairs(sites, &mut cell, site));
-            }
-            estimates
-        };
-        return Ok(sites.collect(crew, crew.map(STAGE, pieces.len(), work).await, order, dims.len()).await);
+        let mut estimates = Estimates::default();
+        for (site, star) in pairs::stars(crew, space).await.iter().enumerate() {
+            add(&mut estimates, site, star);
+        }
+        return Ok(sites.collect(crew, vec![estimates], order, dims.len()).await);
     };
 
     // A block is too long to be an item of `Crew::map`, which breathes only between items.
@@ -92,7 +86,7 @@ pub async fn explain(
         let corners = simplices.iter().flatten().map(|&corner| corner as u32);
         if simplices.is_empty() { stand_in_star(space, site) } else { corners.collect() }
     } else {
-        star_by_pairs(sites, &mut Cell::new(space), site)
+        pairs::star(space, site)
     };
     star.sort_unstable();
     star.dedup();
@@ -116,19 +110,4 @@ fn slope(sites: &Sites, dim: usize, site: usize, star: &[u32]) -> Slope {
 fn stand_in_star(space: &Space, site: usize) -> Vec<u32> {
     let mut search = space.tree().search(3 * space.sites.dims() + 1);
     search.nearest(space.sites.point(site)).iter().map(|neighbor| neighbor.row() as u32).collect()
-}
-
-fn star_by_pairs(sites: &Sites, cell: &mut Cell, site: usize) -> Vec<u32> {
-    cell.move_to(site);
-    if sites.dims() == 1 {
-        let mut next = |step| cell.find_simplex(&[step]).then(|| cell.corners().next()).flatten();
-        return [next(-1.0), next(1.0)].into_iter().flatten().map(|(corner, _)| corner as u32).collect();
-    }
-    let mut is_neighbor = vec![false; sites.len()];
-    for other in (0..sites.len()).filter(|&other| other != site) {
-        if !is_neighbor[other] && cell.borders(other) {
-            cell.corners().for_each(|(corner, _)| is_neighbor[corner] = true);
-        }
-    }
-    (0..sites.len() as u32).filter(|&other| is_neighbor[other as usize]).collect()
 }

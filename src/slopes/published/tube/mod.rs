@@ -107,10 +107,10 @@ impl<'a> Tubes<'a> {
         self.sites.explanation(dim, site, slope, &weighted, &[])
     }
 
-    /// Whether there are so many dimensions that a tree for each would prune too little to pay.
+    /// Whether a tree for each dimension would prune too little to pay. The two ways were measured to be
+    /// level at 3,000 sites in 7 dimensions and at 35,000 in 9.
     fn takes_one_pass(&self) -> bool {
-        self.sites.dims() >= 7
-            && libm::ldexp(40.0, 3 * self.sites.dims() as i32 / 2) > self.sites.len() as f64
+        (self.sites.len() as f64) < 0.7 * libm::pow(3.3, self.sites.dims() as f64)
     }
 
     fn has(&self, dim: usize, site: usize) -> bool {
