@@ -6,6 +6,7 @@
 mod algebra;
 mod derivative;
 mod evaluate;
+mod export;
 mod expr;
 mod interval;
 mod lanes;
@@ -19,6 +20,7 @@ mod typeset;
 
 pub use algebra::TooLong;
 pub use evaluate::{Bound, ColumnError};
+pub use export::{ExcelError, Language};
 pub use expr::{Expr, Input, Node, Shape};
 pub use interval::Interval;
 pub use operator::{Notation, Op, Precedence};

@@ -59,7 +59,8 @@ impl Expr {
     /// brackets where `bare` says that the operator needs them.
     pub(super) fn text(
         &self,
-        bare: impl Fn(Op) -> [Precedence; 2],
+        precedence: fn(&Node) -> Precedence,
+        bare: fn(Op) -> [Precedence; 2],
         mut write: impl FnMut(&Node, String, String) -> String,
     ) -> String {
         let written = self.fold(|node, a: Option<(String, Precedence)>, b| {
@@ -69,7 +70,7 @@ impl Expr {
                 Some((text, _)) => text,
                 None => String::new(),
             });
-            (write(node, a, b), node.precedence())
+            (write(node, a, b), precedence(node))
         });
         written.0
     }
@@ -77,7 +78,7 @@ impl Expr {
 
 impl Display for Expr {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&self.text(Op::bare_operands, |node, a, b| match node {
+        out.write_str(&self.text(Node::precedence, Op::bare_operands, |node, a, b| match node {
             Node::Constant(value) => number_text(*value),
             Node::Input(input) => input.to_string(),
             Node::Apply(op) => match (op.notation(), op.name()) {
