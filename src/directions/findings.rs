@@ -1,6 +1,7 @@
 //! What a directions job finds.
 
 use crate::slopes::{Doubt, Explanation, Mark, Method, Sign};
+use crate::table::{self, Column, Table};
 use crate::tree::{Condition, Tree};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,24 @@ pub struct Directions {
 impl Directions {
     pub fn input(&self, name: &str) -> Option<&InputDirections> {
         self.inputs.iter().find(|found| found.input == name)
+    }
+
+    /// The table that the job ran on, with a column of slopes and one of signs for each input.
+    pub fn added_to(&self, table: &Table) -> Result<Table, table::Error> {
+        let mut columns = table.columns().to_vec();
+        // Words, as a spreadsheet takes a cell that starts with + or - for a formula.
+        let word = |mark: &Mark| Some(["rises", "falls", "steady", "unknown"][mark.sign() as usize]);
+        for found in &self.inputs {
+            let slopes = Column::number(format!("slope by {}", found.input), found.slopes.clone());
+            let signs = Column::category(format!("sign by {}", found.input), found.marks.iter().map(word));
+            for mut column in [slopes, signs] {
+                while columns.iter().any(|other| other.name == column.name) {
+                    column.name.push('′');
+                }
+                columns.push(column);
+            }
+        }
+        Table::new(columns)
     }
 }
 
@@ -70,6 +89,19 @@ pub struct DoubtCount {
     pub rows: usize,
     /// Completes "The direction is unknown because …".
     pub reason: String,
+}
+
+impl DoubtCount {
+    /// The commonest first.
+    pub(super) fn among(marks: impl Iterator<Item = Mark>) -> Vec<Self> {
+        let mut rows = [0; Doubt::ALL.len()];
+        marks.filter_map(Mark::doubt).for_each(|doubt| rows[doubt as usize] += 1);
+        let found = Doubt::ALL.into_iter().zip(rows).filter(|&(_, rows)| rows > 0);
+        let mut counts: Vec<_> =
+            found.map(|(doubt, rows)| Self { doubt, rows, reason: doubt.reason().into() }).collect();
+        counts.sort_by_key(|count| std::cmp::Reverse(count.rows));
+        counts
+    }
 }
 
 /// A qualitative model: a tree, and each of its leaves as a rule.

@@ -1,7 +1,124 @@
 //! The directions job: slopes and their signs, then trees and rules, then sentences.
 
 mod findings;
+mod models;
 mod options;
+mod question;
+mod wording;
 
+use crate::crew::Crew;
+use crate::slopes::{Doubt, Estimates, Explanation, Method, Sign, auto, published};
+use crate::table::{self, Table};
+use crate::tree;
 pub use findings::{Directions, DoubtCount, InputDirections, LeftOut, Model, RowExplanation, Rule};
+use models::Signs;
 pub use options::{DirectionOptions, ExplainOptions};
+use question::Question;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Table(#[from] table::Error),
+    #[error(transparent)]
+    Tree(#[from] tree::Error),
+    #[error(transparent)]
+    Published(#[from] published::Error),
+    #[error("No row has a value for \"{0}\". Choose another target.")]
+    EmptyTarget(String),
+    #[error("\"{target}\" has only one class, \"{class}\", so nothing rises or falls. Choose another target.")]
+    SingleClass { target: String, class: String },
+    #[error("\"{target}\" has more than two classes. Choose the positive class from {known}.")]
+    ManyClasses { target: String, known: String },
+    #[error("\"{target}\" has no class \"{class}\". Choose the positive class from {known}.")]
+    UnknownClass { target: String, class: String, known: String },
+    #[error("A direction needs an input of numbers, and there is none. Add one.")]
+    NoNumbers,
+    #[error("\"{0}\" holds categories, which have no direction. Choose an input of numbers.")]
+    ByCategory(String),
+    #[error("\"{0}\" is not one of the inputs. Add it to them to find directions along it.")]
+    NotAnInput(String),
+    #[error("There is no row {row}: the table's {rows} rows are numbered from 0.")]
+    NoSuchRow { row: usize, rows: usize },
+}
+
+/// Finds where the target rises, falls or stays steady with each input.
+///
+/// ```
+/// use slopewise::directions::{self, DirectionOptions};
+/// use slopewise::table::{Column, Table};
+///
+/// let x: Vec<f64> = (-50..50).map(|step| f64::from(step) + 0.5).collect();
+/// let y = x.iter().map(|x| x * x).collect();
+/// let table = Table::new(vec![Column::number("x", x), Column::number("y", y)])?;
+/// let options = DirectionOptions { target: "y".into(), ..DirectionOptions::default() };
+/// let found = slopewise::crew::run(1, async |crew| directions::find(crew, &table, &options).await)?;
+/// assert_eq!(found.inputs[0].summary, "y falls with x where x ≤ 0, and rises where x > 0.");
+/// # Ok::<(), directions::Error>(())
+/// ```
+pub async fn find(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Directions, Error> {
+    let tree_options = options.tree.check()?;
+    crew.report("Sorting the rows", 0.0);
+    let question = Question::new(crew, table, options).await?;
+    let Question { cloud, by, subject } = &question;
+    let (signs, notes) = match options.method {
+        Method::Auto => {
+            let mut found = auto::estimate(crew, cloud, by).await;
+            let notes = std::mem::take(&mut found.notes);
+            (Signs::weighed(cloud, found), notes)
+        }
+        method => {
+            let estimates = published::estimate(crew, cloud, method, &options.tube, by).await?;
+            (Signs::plain(cloud, estimates, options), Vec::new())
+        }
+    };
+    let (mut models, joint) = match options.rules {
+        true => signs.learn(crew, &question, tree_options).await,
+        false => Default::default(),
+    };
+
+    let mut inputs = Vec::new();
+    let mut models = models.drain(..);
+    for (&input, estimates) in by.iter().zip(signs.estimates) {
+        crew.breathe().await;
+        let (model, rule_list) = models.next().unzip();
+        let mut found = count_signs(&cloud.inputs[input].name, cloud.in_table_order(&estimates));
+        (found.model, found.rule_list) = (model, rule_list.unwrap_or_default());
+        found.summary = wording::summary(subject, &found);
+        inputs.push(found);
+    }
+    let without_target = LeftOut { rows: table.rows() - cloud.rows(), reason: Doubt::MissingTarget.reason().into() };
+    Ok(Directions {
+        subject: subject.phrase.clone(),
+        method: options.method,
+        rows_used: cloud.rows(),
+        left_out: [without_target].into_iter().filter(|left_out| left_out.rows > 0).collect(),
+        inputs,
+        joint,
+        notes,
+    })
+}
+
+fn count_signs(input: &str, Estimates { slopes, marks }: Estimates) -> InputDirections {
+    let mut counts = [0; Sign::ALL.len()];
+    marks.iter().for_each(|mark| counts[mark.sign() as usize] += 1);
+    let doubts = DoubtCount::among(marks.iter().copied());
+    let (summary, model, rule_list) = Default::default();
+    InputDirections { input: input.into(), slopes, marks, counts, doubts, summary, model, rule_list }
+}
+
+/// Shows how [`find`] gives one row its slope along one input.
+pub async fn explain(crew: Crew<'_>, table: &Table, options: &ExplainOptions) -> Result<RowExplanation, Error> {
+    let ExplainOptions { directions, input: name, row } = options;
+    if *row >= table.rows() {
+        return Err(Error::NoSuchRow { row: *row, rows: table.rows() });
+    }
+    let directions = DirectionOptions { by: Some(vec![name.clone()]), ..directions.clone() };
+    let Question { cloud, by, subject } = Question::new(crew, table, &directions).await?;
+    let fit = match (cloud.place(*row), directions.method) {
+        (None, _) => Explanation::unknown(Doubt::MissingTarget),
+        (Some(row), Method::Auto) => auto::explain(crew, &cloud, by[0], row).await,
+        (Some(row), method) => published::explain(crew, &cloud, method, &directions.tube, by[0], row).await?,
+    };
+    let text = wording::explanation(&subject, name, directions.method, &fit);
+    Ok(RowExplanation { fit: cloud.with_table_rows(fit), text })
+}

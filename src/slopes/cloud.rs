@@ -100,7 +100,7 @@ async fn sort(crew: Crew<'_>, rows: &mut [(u64, u32)], columns: &[&Column]) -> V
         let mut since_breath = 0;
         for (mut start, end) in ties {
             let run = &mut rows[start..end];
-            run.iter_mut().for_each(|(key, row)| *key = sort_key(column, *row as usize));
+            run.iter_mut().for_each(|(key, row)| *key = column.sort_key(*row as usize));
             since_breath += run.len();
             let mut pieces = vec![&mut *run];
             while let Some(piece) = pieces.pop() {
@@ -128,16 +128,4 @@ async fn sort(crew: Crew<'_>, rows: &mut [(u64, u32)], columns: &[&Column]) -> V
         repeats[start + 1..end].fill(true);
     }
     repeats
-}
-
-/// A whole number that sorts as the cell does, with missing cells last.
-fn sort_key(column: &Column, row: usize) -> u64 {
-    match &column.values {
-        _ if column.is_missing(row) => u64::MAX,
-        Values::Category { codes, .. } => codes[row].into(),
-        Values::Number(values) => {
-            let bits = (values[row] + 0.0).to_bits(); // Adding zero turns −0 into 0.
-            if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
-        }
-    }
 }

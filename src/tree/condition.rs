@@ -1,8 +1,9 @@
 //! A test of one column, by name, so that it applies to any table that has the column.
 
+use crate::formula::number_text;
 use crate::table::{Column, Values};
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use std::{fmt, mem::discriminant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +36,28 @@ impl Condition {
             _ => false,
         }
     }
+
+    /// The same conjunction with at most one test of each kind on a column.
+    pub(super) fn tightest(conditions: Vec<Self>) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::new();
+        for next in conditions {
+            let alike = |earlier: &&mut Self| {
+                earlier.column == next.column && discriminant(&earlier.test) == discriminant(&next.test)
+            };
+            let Some(earlier) = merged.iter_mut().find(alike) else {
+                merged.push(next);
+                continue;
+            };
+            earlier.or_missing &= next.or_missing;
+            match (&mut earlier.test, next.test) {
+                (Test::AtMost(limit), Test::AtMost(other)) => *limit = limit.min(other),
+                (Test::Above(limit), Test::Above(other)) => *limit = limit.max(other),
+                (Test::In(labels), Test::In(others)) => labels.retain(|label| others.contains(label)),
+                _ => unreachable!("the tests are of one kind"),
+            }
+        }
+        merged
+    }
 }
 
 /// "angle ≤ 0", or "species is Adelie or Gentoo".
@@ -49,8 +72,8 @@ impl fmt::Display for Condition {
 impl fmt::Display for Test {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::AtMost(limit) => write!(out, "≤ {limit}"),
-            Self::Above(limit) => write!(out, "> {limit}"),
+            Self::AtMost(limit) => write!(out, "≤ {}", number_text(*limit)),
+            Self::Above(limit) => write!(out, "> {}", number_text(*limit)),
             Self::In(labels) => write!(out, "is {}", labels.join(" or ")),
         }
     }

@@ -1,8 +1,14 @@
 //! Learns trees and rule lists from labeled rows, and applies them to any table.
 
 mod condition;
+mod cut;
+mod grow;
+mod rule_list;
+mod votes;
 
-use crate::table::{self, Table};
+use crate::table::{self, Column, Table};
+use cut::Subset;
+pub use votes::Votes;
 pub use condition::{Condition, Test};
 use serde::{Deserialize, Serialize};
 
@@ -74,4 +80,54 @@ impl Default for TreeOptions {
     fn default() -> Self {
         Self { max_depth: 6, min_leaf_rows: 5 }
     }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("A tree's depth must be from 1 to {MOST_DEPTH}, but it is {0}.")]
+    Depth(usize),
+    #[error("A leaf needs at least 1 row. Raise the fewest rows in a leaf.")]
+    EmptyLeaves,
+}
+
+const MOST_DEPTH: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct CheckedTreeOptions(TreeOptions);
+
+impl TreeOptions {
+    pub fn check(self) -> Result<CheckedTreeOptions, Error> {
+        if !(1..=MOST_DEPTH).contains(&self.max_depth) {
+            return Err(Error::Depth(self.max_depth));
+        }
+        if self.min_leaf_rows == 0 {
+            return Err(Error::EmptyLeaves);
+        }
+        Ok(CheckedTreeOptions(self))
+    }
+}
+
+/// Learns from the first rows of some columns, which must be a fair sample of them all.
+pub struct Learner<'a> {
+    sample: Subset<'a>,
+    options: TreeOptions,
+}
+
+impl<'a> Learner<'a> {
+    /// There must be a column, and the votes given later must be those of the first `rows` rows.
+    pub fn new(columns: &'a [&'a Column], rows: usize, options: CheckedTreeOptions) -> Self {
+        Self { sample: Subset::new(columns, rows), options: options.0 }
+    }
+
+    fn all_rows(&self) -> Vec<u32> {
+        (0..self.sample.columns[0].rows() as u32).collect()
+    }
+}
+
+/// A leaf or a rule, and the rows that it decides.
+pub struct Covered {
+    pub when: Vec<Condition>,
+    /// One for each question.
+    pub labels: Vec<usize>,
+    pub rows: Vec<u32>,
 }

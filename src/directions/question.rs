@@ -1,0 +1,90 @@
+//! Checks a job's options against its table, and turns a target of classes into numbers.
+
+use super::wording::Subject;
+use super::{DirectionOptions, Error};
+use crate::crew::Crew;
+use crate::slopes::Cloud;
+use crate::table::{Column, MISSING, Table, Values};
+use std::borrow::Cow;
+
+/// The most classes that an error lists.
+const CLASSES_LISTED: usize = 12;
+
+pub struct Question {
+    pub cloud: Cloud,
+    /// Numeric inputs of the cloud, each once.
+    pub by: Vec<usize>,
+    pub subject: Subject,
+}
+
+impl Question {
+    pub async fn new(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Self, Error> {
+        let roles = table.roles(&options.target, options.inputs.as_deref())?;
+        let mut chosen = roles.inputs;
+        if options.inputs.is_none() {
+            // An input that never changes is of no use, but its direction is better unknown than absent.
+            let constant = |&index: &usize| index != roles.target && is_constant(&table.columns()[index]);
+            chosen.extend((0..table.columns().len()).filter(constant));
+            chosen.sort_unstable();
+        }
+        let inputs: Vec<_> = once_each(chosen).into_iter().map(|index| &table.columns()[index]).collect();
+
+        let position = |name: &String| {
+            table.column(name)?.numbers().ok_or_else(|| Error::ByCategory(name.clone()))?;
+            inputs.iter().position(|input| input.name == *name).ok_or_else(|| Error::NotAnInput(name.clone()))
+        };
+        let by = match &options.by {
+            Some(names) => once_each(names.iter().map(position).collect::<Result<_, _>>()?),
+            None => (0..inputs.len()).filter(|&input| inputs[input].numbers().is_some()).collect(),
+        };
+        let (target, subject) = as_numbers(&table.columns()[roles.target], options.positive.as_deref())?;
+        if by.is_empty() {
+            return Err(Error::NoNumbers);
+        }
+        Ok(Self { cloud: Cloud::new(crew, &inputs, &target).await, by, subject })
+    }
+}
+
+fn is_constant(column: &Column) -> bool {
+    let mut values = column.numbers().unwrap_or_default().iter().filter(|value| value.is_finite());
+    values.next().is_some_and(|first| values.all(|value| value == first))
+}
+
+fn once_each(mut indices: Vec<usize>) -> Vec<usize> {
+    let mut seen = std::collections::BTreeSet::new();
+    indices.retain(|&index| seen.insert(index));
+    indices
+}
+
+/// The target itself, or 1 for its positive class and 0 for the others.
+fn as_numbers<'a>(target: &'a Column, positive: Option<&str>) -> Result<(Cow<'a, Column>, Subject), Error> {
+    let name = || target.name.clone();
+    if (0..target.rows()).all(|row| target.is_missing(row)) {
+        return Err(Error::EmptyTarget(name()));
+    }
+    let classes = match (&target.values, positive) {
+        (Values::Number(_), None) => return Ok((Cow::Borrowed(target), Subject::column(&target.name))),
+        _ => target.to_categories(),
+    };
+    let Values::Category { labels, codes } = &classes.values else { unreachable!("they were converted") };
+    let mut has_rows = vec![false; labels.len()];
+    codes.iter().filter(|&&code| code != MISSING).for_each(|&code| has_rows[code as usize] = true);
+    let present: Vec<_> = (0..labels.len()).filter(|&code| has_rows[code]).collect();
+    let known = || {
+        let quoted = present.iter().take(CLASSES_LISTED).map(|&code| format!("\"{}\"", labels[code]));
+        let more = (present.len() > CLASSES_LISTED).then(|| "and others".into());
+        quoted.chain(more).collect::<Vec<_>>().join(", ")
+    };
+    let positive = match (present.as_slice(), positive) {
+        (&[only], _) => return Err(Error::SingleClass { target: name(), class: labels[only].clone() }),
+        (&[_, second], None) => second,
+        (_, None) => return Err(Error::ManyClasses { target: name(), known: known() }),
+        (_, Some(class)) => *present
+            .iter()
+            .find(|&&code| labels[code] == class)
+            .ok_or_else(|| Error::UnknownClass { target: name(), class: class.into(), known: known() })?,
+    };
+    let number = |&code: &u32| if code == MISSING { f64::NAN } else { f64::from(code as usize == positive) };
+    let column = Column::number(name(), codes.iter().map(number).collect());
+    Ok((Cow::Owned(column), Subject::probability(&target.name, &labels[positive])))
+}

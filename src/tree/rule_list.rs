@@ -1,0 +1,146 @@
+//! Learns an ordered list of rules with CN2 (Clark and Niblett, 1989): a beam search finds the best rule,
+//! its rows are set aside, and the search repeats.
+//!
+//! Rules are ranked by the m-estimate. CN2's significance test assumes independent rows, so in its place
+//! each rule and condition must pay a price, as a tree's splits do.
+
+use super::cut::{Cut, Subset};
+use super::votes::{Tally, Votes, highest};
+use super::{Condition, Covered, Learner};
+use crate::crew::Crew;
+
+const BEAM_WIDTH: usize = 3;
+const MOST_CONDITIONS: usize = 4;
+const MOST_RULES: usize = 16;
+const MOST_ROWS: usize = 5000;
+/// The m-estimate's imagined rows, as a share of those not yet covered. More of them favor broader rules.
+const IMAGINED_SHARE: f32 = 0.1;
+
+/// Cuts, each with the side that the rule takes.
+type Complex = Vec<(Cut, bool)>;
+
+impl Learner<'_> {
+    /// Learns a list for one question, and says what each rule covers among all the rows. The last rule
+    /// has no conditions.
+    pub async fn rule_list(&self, crew: Crew<'_>, votes: &Votes, price: f32) -> Vec<Covered> {
+        let sample = self.sample.filter(|row| (row as usize) < MOST_ROWS);
+        let price = price * sample.rows().len() as f32 / self.sample.rows().len() as f32;
+        let mut list = Vec::new();
+        let mut uncovered = sample.clone();
+        while list.len() < MOST_RULES && votes.headroom(uncovered.rows()) > price {
+            let Some(complex) = self.best_complex(crew, &uncovered, votes).await else { break };
+            uncovered = uncovered.filter(|row| !self.meets(&complex, row));
+            list.push(complex);
+        }
+        let mut list = self.prune(crew, list, sample.rows(), votes, price).await;
+        list.push(Vec::new());
+
+        let mut covered = Vec::new();
+        let (mut rows, mut sampled) = (self.all_rows(), self.sample.rows().to_vec());
+        for complex in list {
+            crew.breathe().await;
+            let complex: Complex = complex.into_iter().map(|(cut, side)| (cut.shortened(), side)).collect();
+            let when = complex.iter().map(|(cut, side)| cut.condition(sample.columns, *side, &rows)).collect();
+            let labels = votes.tally(&self.take_meeting(&complex, &mut sampled)).labels();
+            let rows = self.take_meeting(&complex, &mut rows);
+            covered.push(Covered { when: Condition::tightest(when), labels, rows });
+        }
+        covered
+    }
+
+    async fn best_complex(&self, crew: Crew<'_>, uncovered: &Subset<'_>, votes: &Votes) -> Option<Complex> {
+        let imagined = IMAGINED_SHARE * uncovered.rows().len() as f32;
+        let quality = |sums, rows: usize| highest(sums) / (rows as f32 + imagined);
+        let mut best: Option<(f32, Complex)> = None;
+        let mut beam = vec![(Complex::new(), uncovered.clone())];
+        for _ in 0..MOST_CONDITIONS.min(self.options.max_depth) {
+            let mut offers = Vec::new();
+            for (parent, (_, subset)) in beam.iter().enumerate() {
+                let all = votes.tally(subset.rows());
+                let of_left = |left: &Tally| quality(left.sums[0], left.rows);
+                let of_right = |left: &Tally| quality(all.sums[0] - left.sums[0], all.rows - left.rows);
+                for column in 0..subset.columns.len() {
+                    for (left_side, merit) in [(true, &of_left as &dyn Fn(&Tally) -> f32), (false, &of_right)] {
+                        let found = subset.best_cut(column, votes, self.options.min_leaf_rows, merit);
+                        offers.extend(found.map(|(quality, cut)| (quality, parent, (cut, left_side))));
+                    }
+                    crew.breathe().await;
+                }
+            }
+            offers.sort_by(|a, b| b.0.total_cmp(&a.0));
+            offers.truncate(BEAM_WIDTH);
+            let Some(&(top, ..)) = offers.first() else { break };
+            if best.as_ref().is_some_and(|(quality, _)| top <= *quality) {
+                break;
+            }
+            let narrowed = offers.into_iter().map(|(_, parent, (cut, left_side))| {
+                let (complex, subset) = &beam[parent];
+                let subset = subset.side(&cut, left_side);
+                (complex.iter().cloned().chain([(cut, left_side)]).collect(), subset)
+            });
+            beam = narrowed.collect();
+            best = Some((top, beam[0].0.clone()));
+        }
+        best.map(|(_, complex)| complex)
+    }
+
+    /// Drops the rule or condition that is missed least, for as long as one costs more than it adds.
+    async fn prune(
+        &self,
+        crew: Crew<'_>,
+        mut list: Vec<Complex>,
+        rows: &[u32],
+        votes: &Votes,
+        price: f32,
+    ) -> Vec<Complex> {
+        let worth = |list: &[Complex]| {
+            let mut tallies = vec![votes.tally(&[]); list.len() + 1];
+            for &row in rows {
+                let first = list.iter().position(|complex| self.meets(complex, row));
+                tallies[first.unwrap_or(list.len())].add(votes.of(row));
+            }
+            let cost: f32 = list.iter().map(|complex| price * (1 + complex.len()) as f32 / 2.0).sum();
+            tallies.iter().map(Tally::score).sum::<f32>() - cost
+        };
+        // Cutting the list short comes first, as its tail is the likeliest to follow noise.
+        let mut best = (f32::NEG_INFINITY, 0);
+        for length in 0..=list.len() {
+            crew.breathe().await;
+            let worth = worth(&list[..length]);
+            if worth > best.0 {
+                best = (worth, length);
+            }
+        }
+        list.truncate(best.1);
+        let mut current = best.0;
+        for rule in (0..list.len()).rev() {
+            // The index past the last condition stands for the whole rule.
+            for condition in (0..=list[rule].len()).rev() {
+                crew.breathe().await;
+                let mut shorter = list.clone();
+                let whole = condition == list[rule].len();
+                if whole {
+                    shorter.remove(rule);
+                } else if list[rule].len() > 1 {
+                    shorter[rule].remove(condition);
+                }
+                let worth = worth(&shorter);
+                if worth > current {
+                    (current, list) = (worth, shorter);
+                    if whole {
+                        break;
+                    }
+                }
+            }
+        }
+        list
+    }
+
+    fn meets(&self, complex: &Complex, row: u32) -> bool {
+        complex.iter().all(|(cut, left_side)| cut.goes_left(self.sample.columns, row) == *left_side)
+    }
+
+    fn take_meeting(&self, complex: &Complex, rows: &mut Vec<u32>) -> Vec<u32> {
+        rows.extract_if(.., |row| self.meets(complex, *row)).collect()
+    }
+}
