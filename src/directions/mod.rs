@@ -64,11 +64,12 @@ pub async fn find(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> 
         Method::Auto => {
             let mut found = auto::estimate(crew, cloud, by).await;
             let notes = std::mem::take(&mut found.notes);
-            (Signs::weighed(cloud, found), notes)
+            (Signs::weighed(found), notes)
         }
         method => {
             let estimates = published::estimate(crew, cloud, method, &options.tube, by).await?;
-            (Signs::plain(cloud, estimates, options), Vec::new())
+            let notes = wording::published_notes(method, cloud, &estimates);
+            (Signs::plain(cloud, estimates, options), notes)
         }
     };
     let (mut models, joint) = match options.rules {

@@ -38,9 +38,8 @@ pub struct Signs {
 }
 
 impl Signs {
-    pub fn weighed(cloud: &Cloud, found: auto::Found) -> Self {
+    pub fn weighed(found: auto::Found) -> Self {
         let columns = if found.relevant.is_empty() { vec![0] } else { found.relevant };
-        debug_assert!(columns.iter().all(|&column| column < cloud.inputs.len()));
         let shared_rows = FEWEST_ROWS_FOR_A_SPLIT;
         Self { estimates: found.estimates, strengths: Some(found.strengths), columns, shared_rows }
     }
@@ -118,7 +117,9 @@ impl Signs {
         };
         match (mark, mark.doubt()) {
             (_, Some(Doubt::MissingInput | Doubt::MissingOtherInput)) => [0.0, 0.0, 0.0, LEANING],
-            (Mark::STEADY, _) if strength.is_infinite() => [-1.0, -1.0, 1.0, MIXED],
+            (Mark::STEADY, _) if strength.is_infinite() => {
+[support(strength).min(0.0), support(-strength).min(0.0), 2.0 * RESERVATION, 0.0]
+}
             (Mark::STEADY, _) => [support(strength), support(-strength), LEANING, 0.0],
             _ => [support(strength), support(-strength), -conviction, LEANING.max(MIXED * conviction)],
         }

@@ -2,7 +2,7 @@
 
 use super::{DoubtCount, InputDirections};
 use crate::formula::number_text;
-use crate::slopes::{Explanation, Method, Sign};
+use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Method, Sign};
 use crate::tree::{Condition, Test};
 
 /// The most inputs that a sentence names for one sign.
@@ -98,6 +98,26 @@ pub fn summary(subject: &Subject, found: &InputDirections) -> String {
     let others = signs[1..].iter().filter(|&&sign| percent(sign) > 0.0);
     let others = others.map(|&sign| format!("{} in {}%", verb(sign), percent(sign)));
     format!("{}.", listed(&[first].into_iter().chain(others).collect::<Vec<_>>(), ", and "))
+}
+
+/// What limits a published method on this table.
+pub fn published_notes(method: Method, cloud: &Cloud, estimates: &[Estimates]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if method != Method::Tube && cloud.inputs.iter().any(|input| input.numbers().is_none()) {
+        notes.push(format!("{} can't hold categories fixed, so its slopes ignore them.", method.name()));
+    }
+    let marks = estimates.iter().flat_map(|estimates| &estimates.marks);
+    let stranded = marks.filter(|mark| mark.doubt() == Some(Doubt::NoSimplex)).count();
+    if stranded > 0 {
+        let all = estimates.len() * cloud.rows();
+        notes.push(format!(
+            "{stranded} of the {all} slopes ({:.1}%) are unknown because {}. The more inputs there are, the more \
+             rows lie on the edge of the data.",
+            100.0 * stranded as f64 / all as f64,
+            Doubt::NoSimplex.reason()
+        ));
+    }
+    notes
 }
 
 /// How one row got its sign.

@@ -3,6 +3,7 @@
 //! Invariant: estimators see only a [`Cloud`], whose order is fixed by its values, so no result depends
 //! on the order of a table's rows.
 
+pub mod auto;
 mod cloud;
 mod mark;
 pub mod neighbors;

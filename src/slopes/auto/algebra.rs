@@ -1,0 +1,119 @@
+//! Sums over vectors, and a Cholesky factor that grows a row at a time and passes over dependent columns.
+//!
+//! Libraries factor a whole matrix and give up at the first dependent column. Here columns are tried one by
+//! one, and tied or collinear rows are ordinary input.
+
+use wide::f64x2;
+
+/// A column is dependent if the earlier ones leave less than this share of its square.
+pub const DEPENDENT: f64 = 1e-9;
+
+#[derive(Clone, Default)]
+pub struct Cholesky {
+    /// The rows below the diagonal, end to end.
+    lower: Vec<f64>,
+    /// One over each diagonal entry, or 0 for a dependent column, which then gets no coefficient.
+    scales: Vec<f64>,
+}
+
+impl Cholesky {
+    pub fn len(&self) -> usize {
+        self.scales.len()
+    }
+
+    pub fn is_dependent(&self, column: usize) -> bool {
+        self.scales[column] == 0.0
+    }
+
+    /// Adds a column, given its products with the earlier ones and then with itself.
+    pub fn push(&mut self, products: &[f64], tolerance: f64) {
+        let (&square, crosses) = products.split_last().expect("a column has a square");
+        let mut row = crosses.to_vec();
+        self.forward(&mut row);
+        let left = square - dot(&row, &row);
+        self.scales.push(if left > tolerance * square { 1.0 / left.sqrt() } else { 0.0 });
+        self.lower.extend(row);
+    }
+
+    /// The part of a row that is below the diagonal.
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.lower[row * row.saturating_sub(1) / 2..][..row]
+    }
+
+    pub fn scale(&self, row: usize) -> f64 {
+        self.scales[row]
+    }
+
+    /// Turns products with the first columns into coordinates along their orthonormal basis.
+    pub fn forward(&self, values: &mut [f64]) {
+        for row in 0..values.len() {
+            values[row] = (values[row] - dot(self.row(row), &values[..row])) * self.scales[row];
+        }
+    }
+
+    /// Turns coordinates along the orthonormal basis into coefficients of the first columns.
+    pub fn backward(&self, values: &mut [f64]) {
+        for row in (0..values.len()).rev() {
+            values[row] *= self.scales[row];
+            let (earlier, rest) = values.split_at_mut(row);
+            add_scaled(earlier, -rest[0], self.row(row));
+        }
+    }
+
+    /// One column of the inverse of the factor. Its square is a diagonal entry of the matrix's inverse.
+    pub fn inverse_root(&self, column: usize) -> Vec<f64> {
+        let mut values = vec![0.0; self.len()];
+        values[column] = self.scales[column];
+        for row in column + 1..self.len() {
+            values[row] = -dot(&self.row(row)[column..], &values[column..row]) * self.scales[row];
+        }
+        values
+    }
+
+    /// Replaces the first columns by their orthonormal basis.
+    pub fn orthonormalize(&self, columns: &mut [Vec<f64>], column: usize) {
+        let (earlier, rest) = columns.split_at_mut(column);
+        for (basis, &amount) in earlier.iter().zip(self.row(column)) {
+            add_scaled(&mut rest[0], -amount, basis);
+        }
+        rest[0].iter_mut().for_each(|value| *value *= self.scales[column]);
+    }
+}
+
+/// Adds in a fixed order, so that every machine gets the same bits.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
+    let mut sums = [f64x2::ZERO; 4];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        for (at, sum) in sums.iter_mut().enumerate() {
+            *sum += f64x2::new([a[2 * at], a[2 * at + 1]]) * f64x2::new([b[2 * at], b[2 * at + 1]]);
+        }
+    }
+    let [even, odd] = ((sums[0] + sums[1]) + (sums[2] + sums[3])).to_array();
+    a_rest.iter().zip(b_rest).fold(even + odd, |sum, (a, b)| sum + a * b)
+}
+
+#[inline]
+pub fn add_scaled(sums: &mut [f64], amount: f64, values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += amount * value);
+}
+
+pub fn product(a: &[f64], b: &[f64]) -> Vec<f64> {
+    a.iter().zip(b).map(|(a, b)| a * b).collect()
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub fn variance(values: &[f64]) -> f64 {
+    let center = mean(values);
+    values.iter().map(|value| (value - center) * (value - center)).sum::<f64>() / values.len().max(1) as f64
+}
+
+/// The value that `share` of some values are below. There must be one.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    let rank = ((values.len() - 1) as f64 * share).round() as usize;
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}

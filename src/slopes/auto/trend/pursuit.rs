@@ -1,0 +1,271 @@
+//! Builds the trend term by term: propose many, add those that pay their price, drop those that no longer do.
+//!
+//! Prices and evidence are in units of χ². A term's price grows with the number of terms like it that
+//! could have been chosen, which is what keeps noise out.
+
+use super::factor::{Factor, Shape};
+use super::link::{Kind, Link};
+use super::menu::Menu;
+use super::regression::{Offer, Regression};
+use crate::crew::Crew;
+use crate::slopes::auto::algebra::{add_scaled, dot, product, quantile};
+use crate::slopes::auto::sample::Sample;
+use std::{cell::OnceCell, rc::Rc};
+
+/// Residuals of this variance, in standard units, are rounding.
+pub const ROUNDING: f64 = 1e-14;
+/// The most terms that are kept only to hold their inputs fixed.
+const MOST_CONTROLS: usize = 160;
+/// The evidence at which a straight line makes its input worth a closer look.
+const NOTICEABLE: f64 = 9.0;
+
+/// A factor and its value at each row.
+pub struct Unit {
+    pub factor: Factor,
+    pub values: Vec<f64>,
+}
+
+impl Unit {
+    pub fn new(factor: Factor, sample: &Sample) -> Rc<Self> {
+        let mut values = factor.arguments(sample);
+        values.iter_mut().for_each(|value| *value = factor.shape.at(*value).0);
+        Rc::new(Self { factor, values })
+    }
+}
+
+#[derive(Clone)]
+pub struct Term {
+    pub units: Vec<Rc<Unit>>,
+    /// The evidence that it must keep having. It is 0 for a control: the constant, and each input's straight
+    /// line, which stay so that no input gets credit for another's effect.
+    pub price: f64,
+}
+
+impl Term {
+    pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
+        self.units.iter().flat_map(|unit| unit.factor.columns())
+    }
+}
+
+pub struct Pursuit<'a> {
+    pub crew: Crew<'a>,
+    pub sample: &'a Sample<'a>,
+    pub link: Link,
+    pub responses: Rc<[f64]>,
+    /// The square root of each row's weight. The regression's columns are multiplied by it.
+    pub roots: Rc<[f64]>,
+    /// One for each column of the regression.
+    pub terms: Vec<Term>,
+    pub regression: Regression,
+    /// By column, made when first needed.
+    menus: Vec<OnceCell<Menu>>,
+    pub rounds: usize,
+    pub finished: bool,
+}
+
+impl<'a> Pursuit<'a> {
+    pub async fn new(crew: Crew<'a>, sample: &'a Sample<'a>, link: Link) -> Self {
+        let mut controls = Vec::new();
+        for column in sample.varying() {
+            let variable = &sample.columns[column];
+            match variable.is_number() {
+                true => controls.push(Factor::on(column, Shape::Polynomial(1))),
+                false => controls
+                    .extend(variable.bins.centers[1..].iter().map(|&slot| Factor::on(column, Shape::Slot(slot as u8)))),
+            }
+        }
+        let rows = sample.len();
+        if controls.len() > (rows / 2).clamp(rows.saturating_sub(2).min(8), MOST_CONTROLS) {
+            controls.clear();
+        }
+        let units = controls.into_iter().map(|factor| vec![Unit::new(factor, sample)]);
+        let terms = [vec![]].into_iter().chain(units).map(|units| Term { units, price: 0.0 }).collect();
+        let responses = sample.target.iter().map(|&target| link.response(target)).collect();
+        let (roots, regression) = (Rc::default(), Regression::new(vec![]));
+        let menus = sample.columns.iter().map(|_| OnceCell::new()).collect();
+        let mut pursuit = Self { crew, sample, link, responses, roots, terms, regression, menus, rounds: 0, finished: false };
+        for _ in 0..if link.kind == Kind::Odds { 5 } else { 2 } {
+            pursuit.reweigh().await;
+        }
+        pursuit
+    }
+
+    /// Adds, adjusts and drops terms once.
+    pub async fn round(&mut self) {
+        let before = self.cost();
+        self.rounds += 1;
+        let mut progressed = false;
+        // The wide search is slow, so it waits until the narrow one has nothing to offer.
+        for wide in [self.rounds == 1, true] {
+            if !progressed && !self.is_exact() {
+                let proposals = self.propose(wide).await;
+                self.add(proposals).await;
+                self.adjust().await;
+                self.drop_idle().await;
+                progressed = self.cost() < before - 1.0 - 0.01 * self.sample.len().min(1000) as f64 * self.fullness();
+            }
+        }
+        self.finished = !progressed || self.is_exact();
+        for _ in 0..if self.link.kind == Kind::Odds { 3 } else { 1 } {
+            self.reweigh().await;
+        }
+    }
+
+    pub fn menu(&self, column: usize) -> &Menu {
+        self.menus[column].get_or_init(|| Menu::for_column(column, &self.sample.columns[column]))
+    }
+
+    /// The variance of the weighted residuals.
+    pub fn noise(&self) -> f64 {
+        match self.link.kind {
+            Kind::Odds => 1.0,
+            _ => self.regression.squares / self.regression.spare_rows().max(1) as f64 + ROUNDING,
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.regression.squares <= 100.0 * ROUNDING * self.sample.len() as f64
+    }
+
+    /// How many more terms may be added. With few inputs, local fits do the rest better and sooner.
+    pub fn room(&self) -> usize {
+        let active = self.active().iter().filter(|&&active| active).count();
+        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
+        let by_rows = self.regression.spare_rows().saturating_sub(2 + self.sample.len() / 3);
+        (12 * active).clamp(20, 120).saturating_sub(chosen).min(by_rows)
+    }
+
+    fn fullness(&self) -> f64 {
+        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
+        chosen as f64 / (chosen + self.room()).max(1) as f64
+    }
+
+    /// Minus twice the log likelihood, with the terms' prices.
+    pub fn cost(&self) -> f64 {
+        let rows = self.sample.len() as f64;
+        let misfit = match self.link.kind {
+            Kind::Odds => self.regression.squares,
+            _ => rows * (libm::log(self.regression.squares / rows + ROUNDING) + 2.0 * self.link.stretch(&self.responses)),
+        };
+        misfit + self.terms.iter().map(|term| term.price).sum::<f64>()
+    }
+
+    /// The χ² that a fall in the sum of squares amounts to, allowing for how little a few rows say about
+    /// the noise.
+    pub fn evidence(&self, before: f64, after: f64, spare_rows: usize) -> f64 {
+        let floor = ROUNDING * self.sample.len() as f64;
+        match self.link.kind {
+            Kind::Odds => before - after,
+            _ => (spare_rows as f64 - 0.5).max(0.0) * libm::log((before + floor) / (after.max(0.0) + floor)),
+        }
+    }
+
+    pub fn evidence_of_gain(&self, gain: f64, regression: &Regression) -> f64 {
+        self.evidence(regression.squares, regression.squares - gain, regression.spare_rows().saturating_sub(1))
+    }
+
+    pub fn evidence_of_terms(&self) -> Vec<f64> {
+        let (squares, spare_rows) = (self.regression.squares, self.regression.spare_rows());
+        self.regression.losses().iter().map(|loss| self.evidence(squares + loss, squares, spare_rows)).collect()
+    }
+
+    /// Which columns have shown an effect so far.
+    pub fn active(&self) -> Vec<bool> {
+        let mut active = vec![false; self.sample.columns.len()];
+        let noticeable = NOTICEABLE + libm::log(active.len() as f64);
+        for (term, evidence) in self.terms.iter().zip(self.evidence_of_terms()) {
+            term.columns().for_each(|column| active[column] |= term.price > 0.0 || evidence > noticeable);
+        }
+        active
+    }
+
+    /// The weighted product of some units.
+    pub fn column<'u>(&self, units: impl IntoIterator<Item = &'u Rc<Unit>>) -> Vec<f64> {
+        let mut column = self.roots.to_vec();
+        for unit in units {
+            column.iter_mut().zip(&unit.values).for_each(|(value, factor)| *value *= factor);
+        }
+        column
+    }
+
+    async fn add(&mut self, proposals: Vec<Term>) {
+        let mut offers = Vec::new();
+        for term in proposals {
+            self.crew.breathe().await;
+            offers.push((self.regression.offer(self.column(&term.units)), term));
+        }
+        let mut first_surplus = 0.0;
+        for _ in 0..self.room() {
+            let surplus = |(offer, term): &(Offer, Term)| {
+                self.evidence_of_gain(offer.gain(), &self.regression) - term.price
+            };
+            let best = offers.iter().map(surplus).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            // A much weaker term may only be patching what adjusting the first will mend.
+            let Some((best, surplus)) = best.filter(|&(_, surplus)| surplus > 0.1 * first_surplus) else { break };
+            first_surplus = f64::max(first_surplus, surplus);
+            let (offer, term) = offers.remove(best);
+            self.regression.accept(offer, offers.iter_mut().map(|(offer, _)| offer));
+            self.terms.push(term);
+        }
+        self.regression.solve();
+    }
+
+    async fn drop_idle(&mut self) {
+        loop {
+            self.crew.breathe().await;
+            let shares = self.terms.iter().zip(self.evidence_of_terms()).map(|(term, evidence)| evidence / term.price);
+            let idle = shares.enumerate().filter(|&(_, share)| share < 0.9).min_by(|a, b| a.1.total_cmp(&b.1));
+            let Some((index, _)) = idle else { break };
+            self.remove(index);
+        }
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.terms.remove(index);
+        self.regression.remove(index);
+        self.regression.solve();
+    }
+
+    /// The sum of the terms at each row.
+    pub fn sums(&self) -> Vec<f64> {
+        let mut sums = vec![0.0; self.sample.len()];
+        for (column, &coefficient) in self.regression.columns.iter().zip(&self.regression.coefficients) {
+            add_scaled(&mut sums, coefficient, column);
+        }
+        sums.iter_mut().zip(&*self.roots).for_each(|(sum, root)| *sum /= root);
+        sums
+    }
+
+    /// One step of iteratively reweighted least squares: toward a logistic regression for two classes, and
+    /// otherwise toward a fit that wild rows can't pull about.
+    async fn reweigh(&mut self) {
+        let sums = self.sums();
+        let rows = sums.iter().zip(&*self.responses);
+        let (roots, working): (Vec<f64>, Vec<f64>) = if self.link.kind == Kind::Odds {
+            // A doubt of one row in all keeps the odds finite where the classes don't overlap.
+            let doubt = 0.5 / sums.len() as f64;
+            let step = |(&sum, response): (&f64, &f64)| {
+                let (predicted, rate) = self.link.predict(sum);
+                let miss = doubt + response * (1.0 - 2.0 * doubt) - predicted;
+                let weight = rate.max(miss.abs() / 8.0).max(1e-6);
+                (weight.sqrt(), sum + miss / weight)
+            };
+            rows.map(step).unzip()
+        } else {
+            let misses: Vec<_> = rows.map(|(sum, response)| (response - sum).abs()).collect();
+            let typical = (dot(&misses, &misses) / misses.len() as f64).sqrt();
+            let wild = (2.5 * quantile(misses.clone(), 0.9)).max(1e-3 * typical.min(1.0)).max(1e-6);
+            (misses.iter().map(|miss| (wild / miss).min(1.0)).collect(), self.responses.to_vec())
+        };
+        if self.link.kind != Kind::Odds && *roots == *self.roots {
+            return;
+        }
+        self.regression = Regression::new(product(&roots, &working));
+        self.roots = roots.into();
+        for term in &self.terms {
+            self.crew.breathe().await;
+            self.regression.push(self.column(&term.units));
+        }
+        self.regression.solve();
+    }
+}

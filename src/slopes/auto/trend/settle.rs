@@ -1,0 +1,173 @@
+//! Turns the search's terms into a trend, with errors that hold where the noise is uneven.
+//!
+//! The search takes the noise to be the same everywhere. Here each term is tried again against the
+//! sandwich covariance, built from leave-one-out residuals, so one that rests on a few loud rows is dropped.
+
+use super::factor::Shape;
+use super::link::Kind;
+use super::pursuit::{Pursuit, ROUNDING, Term};
+use super::{Role, Trend};
+use crate::slopes::auto::algebra::{add_scaled, dot, mean, product};
+
+/// The share of tables in which some input that has no effect is taken to have a straight one.
+const FALSE_ALARMS: f64 = 0.02;
+/// The share of its price that a term must still earn.
+const SECOND_TRIAL: f64 = 0.5;
+/// A control can go only if its input is about this free of the others.
+const INDEPENDENT: f64 = 0.7;
+
+type Matrix = Vec<Vec<f64>>;
+
+impl Pursuit<'_> {
+    pub async fn settle(mut self, freedom: &[f64]) -> Trend {
+        let (_, loudness) = self.loudness().await;
+        let mut meat = self.meat(&loudness).await;
+        let (covariance, evidence) = loop {
+            let covariance = self.covariance(&meat).await;
+            let evidence = self.robust_evidence(&covariance);
+            let shares = self.terms.iter().zip(&evidence).map(|(term, evidence)| evidence / term.price).enumerate();
+            match shares.filter(|&(_, share)| share < SECOND_TRIAL).min_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some((index, _)) => self.remove_with(index, &mut meat),
+                None => break (covariance, evidence),
+            }
+        };
+
+        let mut inputs = self.roles(&evidence, freedom);
+        for index in (0..self.terms.len()).rev().filter(|&index| index > 0) {
+            let term = &self.terms[index];
+            let Some(column) = term.columns().next().filter(|_| term.price == 0.0) else { continue };
+            let role = &mut inputs[column];
+            // A curve that levels off is spoiled by a line that it doesn't need.
+            let levels_off = |other: &Term| {
+                matches!(other.units.as_slice(), [unit] if unit.factor.is_adjustable() && unit.factor.weight(column).is_some())
+            };
+            let replaced = evidence[index] < 4.0 && self.terms.iter().any(levels_off);
+            if role.freedom > INDEPENDENT && (replaced || !role.matters) {
+                if !role.matters && term.units[0].factor.shape == Shape::Polynomial(1) {
+                    role.faint_slope = self.regression.coefficients[index];
+                    role.least_variance = role.least_variance.max(covariance[index][index]);
+                }
+                self.remove_with(index, &mut meat);
+                self.crew.breathe().await;
+            }
+        }
+
+        let covariance = self.covariance(&meat).await;
+        for (column, role) in inputs.iter_mut().enumerate() {
+            role.terms = (0..self.terms.len()).filter(|&term| self.terms[term].columns().any(|at| at == column)).collect();
+            let row = |&term: &usize| role.terms.iter().map(|&other| covariance[term][other]).collect();
+            role.covariance = role.terms.iter().map(row).collect();
+        }
+        let mut factors = Vec::new();
+        let mut index_of = |factor: &super::Factor| {
+            factors.iter().position(|other| other == factor).unwrap_or_else(|| {
+                factors.push(factor.clone());
+                factors.len() - 1
+            })
+        };
+        let terms = self.terms.iter().map(|term| term.units.iter().map(|unit| index_of(&unit.factor)).collect()).collect();
+        let scatter = match self.link.kind {
+            Kind::Odds => mean(&self.sums().iter().map(|&sum| self.link.predict(sum).1).collect::<Vec<_>>()),
+            _ => self.noise(),
+        };
+        Trend {
+            link: self.link,
+            factors,
+            terms,
+            inputs,
+            scatter: scatter.sqrt(),
+            spare_rows: self.regression.spare_rows(),
+            has_wild_rows: self.roots.iter().any(|&root| root < 0.5),
+            unexplained_pair: self.unexplained_pair().await,
+            optimism: self.loudness().await.0,
+            coefficients: self.regression.coefficients,
+        }
+    }
+
+    fn roles(&self, evidence: &[f64], freedom: &[f64]) -> Vec<Role> {
+        let controls = self.terms.iter().filter(|term| term.price == 0.0).count().saturating_sub(1).max(1);
+        let gate = 2.0 * puruspe::inverfc(FALSE_ALARMS / controls as f64).powi(2);
+        let weight = dot(&self.roots, &self.roots);
+        let role = |(column, &freedom): (usize, &f64)| {
+            let mut terms = self.terms.iter().zip(evidence).filter(|(term, _)| term.columns().any(|at| at == column));
+            let variance = self.sample.columns[column].variance;
+            Role {
+                matters: terms.any(|(term, &evidence)| term.price > 0.0 || evidence > gate),
+                freedom,
+                spread: variance.sqrt(),
+                faint_slope: 0.0,
+                least_variance: self.caution() * self.noise() / (weight * variance * freedom).max(1e-30),
+                terms: Vec::new(),
+                covariance: Vec::new(),
+            }
+        };
+        freedom.iter().enumerate().map(role).collect()
+    }
+
+    /// Widens errors as Student's t does.
+    fn caution(&self) -> f64 {
+        1.0 + 4.0 / self.regression.spare_rows().max(1) as f64
+    }
+
+    /// Each row's optimism, and an estimate of its weighted noise variance.
+    async fn loudness(&self) -> (Vec<f64>, Vec<f64>) {
+        let mut basis: Matrix = self.regression.columns.iter().map(|column| column.to_vec()).collect();
+        let mut leverages = vec![0.0; self.sample.len()];
+        for column in 0..basis.len() {
+            self.crew.breathe().await;
+            self.regression.factor.orthonormalize(&mut basis, column);
+            leverages.iter_mut().zip(&basis[column]).for_each(|(leverage, value)| *leverage += value * value);
+        }
+        let optimism: Vec<_> = leverages.iter().map(|leverage| 1.0 / (1.0 - leverage).max(0.02)).collect();
+        let noise = self.noise();
+        // One residual says little about one row, so each is drawn toward what is usual.
+        let own_share = if self.link.kind == Kind::Odds { 0.0 } else { 0.7 };
+        let left_out = product(&self.regression.residuals, &optimism);
+        let loudness = left_out.iter().map(|miss| own_share * miss * miss + (1.0 - own_share) * noise + ROUNDING);
+        (optimism, loudness.collect())
+    }
+
+    async fn meat(&self, loudness: &[f64]) -> Matrix {
+        let columns = &self.regression.columns;
+        let mut meat = vec![vec![0.0; columns.len()]; columns.len()];
+        for (index, column) in columns.iter().enumerate() {
+            self.crew.breathe().await;
+            let weighted = product(column, loudness);
+            for other in 0..=index {
+                let entry = dot(&weighted, &columns[other]);
+                (meat[index][other], meat[other][index]) = (entry, entry);
+            }
+        }
+        meat
+    }
+
+    fn remove_with(&mut self, index: usize, meat: &mut Matrix) {
+        self.remove(index);
+        meat.remove(index);
+        meat.iter_mut().for_each(|row| _ = row.remove(index));
+    }
+
+    async fn covariance(&self, meat: &Matrix) -> Matrix {
+        self.crew.breathe().await;
+        let factor = &self.regression.factor;
+        let inverse_column = |column: usize| {
+            let mut values = factor.inverse_root(column);
+            factor.backward(&mut values);
+            values
+        };
+        let bread: Matrix = (0..meat.len()).map(inverse_column).collect();
+        let caution = self.caution();
+        let row = |slice: &Vec<f64>| {
+            let mut half = vec![0.0; meat.len()];
+            slice.iter().zip(meat).for_each(|(&amount, row)| add_scaled(&mut half, caution * amount, row));
+            bread.iter().map(|other| dot(&half, other)).collect()
+        };
+        bread.iter().map(row).collect()
+    }
+
+    /// The lesser of each term's plain and robust evidence.
+    fn robust_evidence(&self, covariance: &Matrix) -> Vec<f64> {
+        let terms = self.evidence_of_terms().into_iter().zip(&self.regression.coefficients).enumerate();
+        terms.map(|(at, (plain, coefficient))| plain.min(coefficient * coefficient / covariance[at][at].abs())).collect()
+    }
+}

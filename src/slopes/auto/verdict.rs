@@ -1,0 +1,170 @@
+//! Turns the surface's slopes into signs.
+//!
+//! + and − need evidence twice: that the input matters at all, and that this row's slope is clear of its
+//! error. ○ needs the effect to be negligible beside the target's variation nearby. The rest is unknown.
+
+use super::local::Blender;
+use super::overlap::DUPLICATE;
+use super::surface::Surface;
+use super::trend::{Kind, Scratch};
+use super::{Reading, algebra};
+use crate::slopes::{Doubt, Mark};
+
+/// An effect below this share of the variation nearby is negligible, however sure it is.
+const NEGLIGIBLE: f64 = 0.001;
+/// An effect that can't be told from none is negligible if it is surely below this share.
+const SMALL: f64 = 0.25;
+/// An error this small, in standard units, is rounding.
+const EXACT: f64 = 1e-5;
+/// The share of an input's signs that may be expected to be luck.
+const FALSE_SIGNS: f64 = 0.03;
+/// The standard errors that a sign may be asked for. The first is odds of about three to one.
+const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, 2.5];
+const ROWS_FOR_THRESHOLDS: usize = 300;
+/// A gap is filled with the values of this many other rows in turn.
+const DONORS: usize = 7;
+
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    /// In the table's units.
+    pub slope: f64,
+    pub mark: Mark,
+    /// See [`super::Found::strengths`].
+    pub strength: f64,
+}
+
+impl From<Doubt> for Verdict {
+    fn from(doubt: Doubt) -> Self {
+        Self { slope: f64::NAN, mark: doubt.into(), strength: 0.0 }
+    }
+}
+
+pub struct Judge<'a> {
+    pub surface: &'a Surface<'a>,
+    pub blender: Option<Blender<'a>>,
+    /// The last row's place, with any gaps filled.
+    pub point: Vec<f64>,
+    reading: Reading,
+    scratch: Scratch,
+    /// By input.
+    thresholds: Vec<f64>,
+    donations: Vec<Vec<f64>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(surface: &'a Surface<'a>) -> Self {
+        let inputs = surface.axes.len();
+        let donations = surface.axes.iter().zip(&surface.cloud.inputs).map(|(axis, input)| {
+            let places = (0..input.rows()).map(|row| axis.place(input, row)).filter(|place| !place.is_nan());
+            let places: Vec<_> = places.take(ROWS_FOR_THRESHOLDS).collect();
+            (0..DONORS).map(|donor| algebra::quantile(places.clone(), (donor as f64 + 0.3) / (DONORS as f64 - 0.4))).collect()
+        });
+        let mut judge = Self {
+            surface,
+            blender: surface.patchwork.as_ref().map(|patchwork| patchwork.blender()),
+            point: Vec::new(),
+            reading: Reading::new(inputs),
+            scratch: Scratch::default(),
+            thresholds: Vec::new(),
+            donations: donations.collect(),
+        };
+        let mut strengths = vec![Vec::new(); inputs];
+        for &row in surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
+            judge.read(row, DONORS / 2);
+            strengths.iter_mut().enumerate().for_each(|(input, all)| all.push(judge.reading.strength(input).abs()));
+        }
+        judge.thresholds = strengths.iter().map(|strengths| threshold(strengths)).collect();
+        judge
+    }
+
+    /// Replaces `verdicts` by the row's along each of the numeric inputs `by`.
+    pub fn judge(&mut self, row: usize, by: &[usize], verdicts: &mut Vec<Verdict>) {
+        let has_gap = self.read(row, 0);
+        verdicts.clear();
+        self.push_verdicts(row, by, verdicts);
+        // A gap in another input matters only if what fills it changes the answer.
+        for donor in (1..DONORS).filter(|_| has_gap) {
+            self.read(row, donor);
+            self.push_verdicts(row, by, verdicts);
+            let (kept, others) = verdicts.split_at_mut(by.len());
+            for (kept, other) in kept.iter_mut().zip(others) {
+                kept.slope += (other.slope - kept.slope) / (donor + 1) as f64;
+                kept.strength = if other.strength.abs() < kept.strength.abs() { other.strength } else { kept.strength };
+                if kept.mark != other.mark {
+                    *kept = Doubt::MissingOtherInput.into();
+                }
+            }
+            verdicts.truncate(by.len());
+        }
+    }
+
+    /// Reads the surface at a row, and says whether gaps had to be filled.
+    fn read(&mut self, row: usize, donor: usize) -> bool {
+        let Surface { cloud, axes, trend, .. } = self.surface;
+        self.surface.locate(row, &mut self.point);
+        let mut gaps = 0;
+        for (place, donations) in self.point.iter_mut().zip(&self.donations).filter(|(place, _)| place.is_nan()) {
+            gaps += 1;
+            // Each gap goes through the values in its own order.
+            *place = donations[(donor * gaps + gaps - 1) % DONORS];
+        }
+        trend.read(axes, &self.point, &mut self.reading, &mut self.scratch);
+        if let Some(blender) = &mut self.blender {
+            let response = (gaps == 0).then(|| trend.link.response(cloud.target[row]));
+            blender.correct(&self.point, response, &mut self.reading);
+        }
+        gaps > 0
+    }
+
+    fn push_verdicts(&self, row: usize, by: &[usize], verdicts: &mut Vec<Verdict>) {
+        let trend = &self.surface.trend;
+        let effects = self.reading.slopes.iter().zip(&trend.inputs).map(|(slope, role)| slope * role.spread);
+        let variation = effects.map(|effect| effect * effect).sum::<f64>().sqrt();
+        let rate = trend.link.rate(self.reading.level);
+        verdicts.extend(by.iter().map(|&input| self.verdict(row, input, variation, rate)));
+    }
+
+    fn verdict(&self, row: usize, input: usize, variation: f64, rate: f64) -> Verdict {
+        let Surface { cloud, axes, trend, matters, .. } = self.surface;
+        let role = &trend.inputs[input];
+        let value = cloud.inputs[input].numbers().expect("directions are along numbers")[row];
+        let scale = match axes[input].scale() {
+            _ if value.is_nan() => return Doubt::MissingInput.into(),
+            None => return Doubt::ConstantInput.into(),
+            _ if trend.spare_rows == 0 || role.spread < 1e-12 => return Doubt::TooFewRows.into(),
+            _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
+            Some(scale) => scale,
+        };
+        let slope = self.reading.slopes[input] * rate * scale.rate(value);
+        let effect = self.reading.slopes[input].abs() * role.spread;
+        let error = self.reading.variances[input].sqrt() * role.spread;
+        let strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
+        let is_clear = strength.abs() >= self.thresholds[input];
+        let is_exactly_flat = !is_clear && error < EXACT && trend.link.kind != Kind::Odds;
+        if is_exactly_flat || effect + error < NEGLIGIBLE * variation {
+            return Verdict { slope, mark: Mark::STEADY, strength: f64::INFINITY.copysign(slope) };
+        }
+        let mark = if is_clear {
+            Mark::of(strength, Doubt::Noise)
+        } else if effect + 2.0 * error < SMALL * (variation * variation + trend.scatter * trend.scatter).sqrt() {
+            Mark::STEADY
+        } else if role.freedom < 0.05 {
+            Doubt::Collinear.into()
+        } else if trend.spare_rows < 20 {
+            Doubt::TooFewRows.into()
+        } else {
+            Doubt::Noise.into()
+        };
+        Verdict { slope, mark, strength }
+    }
+}
+
+/// The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is low
+/// where slopes are near zero only as they cross it, and high where a whole region may be flat.
+fn threshold(strengths: &[f64]) -> f64 {
+    let count = |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
+    let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
+    let flat = count(&|strength| strength < 1.0) / (1.0 - beyond(1.0));
+    let is_safe = |&threshold: &f64| flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength >= threshold);
+    THRESHOLDS.into_iter().find(is_safe).unwrap_or(THRESHOLDS[THRESHOLDS.len() - 1])
+}
