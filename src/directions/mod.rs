@@ -25,7 +25,9 @@ pub enum Error {
     Published(#[from] published::Error),
     #[error("No row has a value for \"{0}\". Choose another target.")]
     EmptyTarget(String),
-    #[error("\"{target}\" has only one class, \"{class}\", so nothing rises or falls. Choose another target.")]
+    #[error(
+        "\"{target}\" has only one class, \"{class}\", so nothing rises or falls. Choose another target."
+    )]
     SingleClass { target: String, class: String },
     #[error("\"{target}\" has more than two classes. Choose the positive class from {known}.")]
     ManyClasses { target: String, known: String },
@@ -87,7 +89,8 @@ pub async fn find(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> 
         found.summary = wording::summary(subject, &found);
         inputs.push(found);
     }
-    let without_target = LeftOut { rows: table.rows() - cloud.rows(), reason: Doubt::MissingTarget.reason().into() };
+    let without_target =
+        LeftOut { rows: table.rows() - cloud.rows(), reason: Doubt::MissingTarget.reason().into() };
     Ok(Directions {
         subject: subject.phrase.clone(),
         method: options.method,
@@ -108,7 +111,11 @@ fn count_signs(input: &str, Estimates { slopes, marks }: Estimates) -> InputDire
 }
 
 /// Shows how [`find`] gives one row its slope along one input.
-pub async fn explain(crew: Crew<'_>, table: &Table, options: &ExplainOptions) -> Result<RowExplanation, Error> {
+pub async fn explain(
+    crew: Crew<'_>,
+    table: &Table,
+    options: &ExplainOptions,
+) -> Result<RowExplanation, Error> {
     let ExplainOptions { directions, input: name, row } = options;
     if *row >= table.rows() {
         return Err(Error::NoSuchRow { row: *row, rows: table.rows() });

@@ -118,14 +118,21 @@ impl Signs {
         match (mark, mark.doubt()) {
             (_, Some(Doubt::MissingInput | Doubt::MissingOtherInput)) => [0.0, 0.0, 0.0, LEANING],
             (Mark::STEADY, _) if strength.is_infinite() => {
-[support(strength).min(0.0), support(-strength).min(0.0), 2.0 * RESERVATION, 0.0]
-}
+                [support(strength).min(0.0), support(-strength).min(0.0), 2.0 * RESERVATION, 0.0]
+            }
             (Mark::STEADY, _) => [support(strength), support(-strength), LEANING, 0.0],
             _ => [support(strength), support(-strength), -conviction, LEANING.max(MIXED * conviction)],
         }
     }
 
-    fn rule(&self, question: &Question, about: &[usize], covered: Covered, signs: Vec<Sign>, otherwise: bool) -> Rule {
+    fn rule(
+        &self,
+        question: &Question,
+        about: &[usize],
+        covered: Covered,
+        signs: Vec<Sign>,
+        otherwise: bool,
+    ) -> Rule {
         let Covered { when, rows, .. } = covered;
         let marks = |index: usize| rows.iter().map(move |&row| self.estimates[index].marks[row as usize]);
         let agrees = |&&row: &&u32| {

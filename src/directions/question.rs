@@ -4,7 +4,7 @@ use super::wording::Subject;
 use super::{DirectionOptions, Error};
 use crate::crew::Crew;
 use crate::slopes::Cloud;
-use crate::table::{Column, MISSING, Table, Values};
+use crate::table::{Column, Kind, MISSING, Table, Unusable, Values, wording::quoted};
 use std::borrow::Cow;
 
 /// The most classes that an error lists.
@@ -46,8 +46,7 @@ impl Question {
 }
 
 fn is_constant(column: &Column) -> bool {
-    let mut values = column.numbers().unwrap_or_default().iter().filter(|value| value.is_finite());
-    values.next().is_some_and(|first| values.all(|value| value == first))
+    column.numbers().is_some() && column.unusable() == Some(Unusable::Constant)
 }
 
 fn once_each(mut indices: Vec<usize>) -> Vec<usize> {
@@ -64,17 +63,12 @@ fn as_numbers<'a>(target: &'a Column, positive: Option<&str>) -> Result<(Cow<'a,
     }
     let classes = match (&target.values, positive) {
         (Values::Number(_), None) => return Ok((Cow::Borrowed(target), Subject::column(&target.name))),
-        _ => target.to_categories(),
+        _ => target.to_kind(Kind::Category),
     };
     let Values::Category { labels, codes } = &classes.values else { unreachable!("they were converted") };
-    let mut has_rows = vec![false; labels.len()];
-    codes.iter().filter(|&&code| code != MISSING).for_each(|&code| has_rows[code as usize] = true);
-    let present: Vec<_> = (0..labels.len()).filter(|&code| has_rows[code]).collect();
-    let known = || {
-        let quoted = present.iter().take(CLASSES_LISTED).map(|&code| format!("\"{}\"", labels[code]));
-        let more = (present.len() > CLASSES_LISTED).then(|| "and others".into());
-        quoted.chain(more).collect::<Vec<_>>().join(", ")
-    };
+    let counts = classes.label_counts();
+    let present: Vec<_> = (0..labels.len()).filter(|&code| counts[code] > 0).collect();
+    let known = || quoted(present.iter().map(|&code| labels[code].as_str()), CLASSES_LISTED);
     let positive = match (present.as_slice(), positive) {
         (&[only], _) => return Err(Error::SingleClass { target: name(), class: labels[only].clone() }),
         (&[_, second], None) => second,

@@ -32,7 +32,8 @@ fn verb(sign: Sign) -> &'static str {
 
 /// "Q(+x, −y)".
 pub fn notation(names: &[&str], signs: &[Sign]) -> String {
-    let parts: Vec<_> = names.iter().zip(signs).map(|(name, sign)| format!("{}{name}", sign.symbol())).collect();
+    let parts: Vec<_> =
+        names.iter().zip(signs).map(|(name, sign)| format!("{}{name}", sign.symbol())).collect();
     format!("Q({})", parts.join(", "))
 }
 
@@ -86,7 +87,9 @@ pub fn summary(subject: &Subject, found: &InputDirections) -> String {
         [first, second] => {
             let [(verb, place), (other_verb, other_place)] =
                 [first, second].map(|rule| (verb(rule.sign()), conjunction(&rule.when)));
-            return format!("{opening} {verb} with {input} where {place}, and {other_verb} where {other_place}.");
+            return format!(
+                "{opening} {verb} with {input} where {place}, and {other_verb} where {other_place}."
+            );
         }
         _ => rules.iter().for_each(|rule| rows[rule.sign() as usize] += rule.rows),
     }
@@ -141,7 +144,8 @@ fn conjunction(when: &[Condition]) -> String {
         let bound = |other: &&Condition| other.column == condition.column && *other != condition;
         match (&condition.test, when.iter().find(bound)) {
             (Test::Above(low), Some(upper)) => {
-                let both = Condition { or_missing: condition.or_missing && upper.or_missing, ..upper.clone() };
+                let both =
+                    Condition { or_missing: condition.or_missing && upper.or_missing, ..upper.clone() };
                 Some(format!("{} < {both}", number_text(*low)))
             }
             (Test::AtMost(_), Some(_)) => None,

@@ -29,7 +29,7 @@ impl Jobs {
         table: &Shared<Table>,
         hear: impl Fn(Box<News<Directions>>) + 'static,
     ) {
-        _ = (options, table, hear); // Awaits the findDirections task.
+        self.directions = Some(start(options, table, hear));
     }
 
     pub fn find_formulas(

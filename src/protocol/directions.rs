@@ -1,26 +1,35 @@
 //! Tasks on directions.
 
 use crate::directions::{self, DirectionOptions, Directions, ExplainOptions, RowExplanation};
-use crate::tree::Tree;
+use crate::table::Table;
+use crate::tree::{self, Condition};
 use serde::{Deserialize, Serialize};
 
-/// Asks which leaf of a tree each row of the table reaches.
+/// Asks for the table with its slopes and signs added.
 #[derive(Serialize, Deserialize)]
-pub struct LeafQuestion {
-    pub tree: Tree,
+pub struct Addition(pub DirectionOptions);
+
+/// Asks which rule each row of the table meets first.
+#[derive(Serialize, Deserialize)]
+pub struct Matching {
+    pub rules: Vec<Vec<Condition>>,
 }
 
-/// A leaf's number for each row, or −1 if the row reaches none.
+/// A rule's number for each row, or −1 if the row meets none.
 #[derive(Serialize, Deserialize)]
-pub struct Leaves(#[serde(with = "crate::packed")] pub Vec<i32>);
+pub struct Matches(#[serde(with = "crate::packed")] pub Vec<i32>);
 
 tasks! {
     "findDirections": DirectionOptions => Directions =
         |options, call| directions::find(call.crew, call.table, &options).await?;
     "explainRow": ExplainOptions => RowExplanation =
         |options, call| directions::explain(call.crew, call.table, &options).await?;
-    "findLeaves": LeafQuestion => Leaves = |question, call| {
-        let leaves = question.tree.leaves(call.table)?;
-        Leaves(leaves.into_iter().map(|leaf| leaf.map_or(-1, |leaf| leaf as i32)).collect())
+    "addDirections": Addition => Table = |Addition(options), call| {
+        let options = DirectionOptions { rules: false, ..options };
+        directions::find(call.crew, call.table, &options).await?.added_to(call.table)?
+    };
+    "matchRules": Matching => Matches = |Matching { rules }, call| {
+        let matches = tree::first_matches(call.crew, &rules, call.table).await?;
+        Matches(matches.into_iter().map(|rule| rule.map_or(-1, |rule| rule as i32)).collect())
     };
 }

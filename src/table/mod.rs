@@ -4,6 +4,7 @@
 
 mod column;
 pub mod limits;
+mod order;
 mod profile;
 mod read;
 mod usable;

@@ -6,11 +6,12 @@ mod grow;
 mod rule_list;
 mod votes;
 
+use crate::crew::Crew;
 use crate::table::{self, Column, Table};
-use cut::Subset;
-pub use votes::Votes;
 pub use condition::{Condition, Test};
+use cut::Subset;
 use serde::{Deserialize, Serialize};
+pub use votes::Votes;
 
 /// Invariant: the root is node 0, children follow their parent, and leaves count up from left to right.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +67,25 @@ impl Tree {
         }
         Ok(leaves)
     }
+}
+
+/// The first of some rules, each a list of conditions, that each row of a table meets.
+pub async fn first_matches(
+    crew: Crew<'_>,
+    rules: &[Vec<Condition>],
+    table: &Table,
+) -> Result<Vec<Option<usize>>, table::Error> {
+    let mut matches = vec![None; table.rows()];
+    for (rule, when) in rules.iter().enumerate() {
+        let mut rows: Vec<_> = (0..table.rows()).filter(|&row| matches[row].is_none()).collect();
+        for condition in when {
+            let column = table.column(&condition.column)?;
+            rows.retain(|&row| condition.holds(column, row));
+            crew.breathe().await;
+        }
+        rows.into_iter().for_each(|row| matches[row] = Some(rule));
+    }
+    Ok(matches)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

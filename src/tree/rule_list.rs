@@ -40,7 +40,8 @@ impl Learner<'_> {
         for complex in list {
             crew.breathe().await;
             let complex: Complex = complex.into_iter().map(|(cut, side)| (cut.shortened(), side)).collect();
-            let when = complex.iter().map(|(cut, side)| cut.condition(sample.columns, *side, &rows)).collect();
+            let when =
+                complex.iter().map(|(cut, side)| cut.condition(sample.columns, *side, &rows)).collect();
             let labels = votes.tally(&self.take_meeting(&complex, &mut sampled)).labels();
             let rows = self.take_meeting(&complex, &mut rows);
             covered.push(Covered { when: Condition::tightest(when), labels, rows });
@@ -60,7 +61,8 @@ impl Learner<'_> {
                 let of_left = |left: &Tally| quality(left.sums[0], left.rows);
                 let of_right = |left: &Tally| quality(all.sums[0] - left.sums[0], all.rows - left.rows);
                 for column in 0..subset.columns.len() {
-                    for (left_side, merit) in [(true, &of_left as &dyn Fn(&Tally) -> f32), (false, &of_right)] {
+                    for (left_side, merit) in [(true, &of_left as &dyn Fn(&Tally) -> f32), (false, &of_right)]
+                    {
                         let found = subset.best_cut(column, votes, self.options.min_leaf_rows, merit);
                         offers.extend(found.map(|(quality, cut)| (quality, parent, (cut, left_side))));
                     }

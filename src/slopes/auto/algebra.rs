@@ -87,7 +87,8 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let mut sums = [f64x2::ZERO; 4];
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         for (at, sum) in sums.iter_mut().enumerate() {
-            *sum += f64x2::new([a[2 * at], a[2 * at + 1]]) * f64x2::new([b[2 * at], b[2 * at + 1]]);
+            *sum +=
+                f64x2::from_array([a[2 * at], a[2 * at + 1]]) * f64x2::from_array([b[2 * at], b[2 * at + 1]]);
         }
     }
     let [even, odd] = ((sums[0] + sums[1]) + (sums[2] + sums[3])).to_array();

@@ -46,7 +46,8 @@ pub async fn explain(crew: Crew<'_>, cloud: &Cloud, input: usize, row: usize) ->
         rise.is_finite().then_some(Member { row: other, weight, run: values[other] - values[row], rise })
     };
     let members: Vec<_> = weighted.into_iter().filter_map(member).collect();
-    let (low, high) = members.iter().fold((0.0, 0.0), |(low, high), member| (member.run.min(low), member.run.max(high)));
+    let (low, high) =
+        members.iter().fold((0.0, 0.0), |(low, high), member| (member.run.min(low), member.run.max(high)));
     let runs = (0..=CURVE_POINTS).map(|step| low + (high - low) * step as f64 / CURVE_POINTS as f64);
     let curve = runs.map(|run| [run, rise(predict(&moved_to(values[row] + run)))]).collect();
     Explanation { slope: Some(verdict.slope), mark: verdict.mark, members, simplices: Vec::new(), curve }
@@ -56,9 +57,11 @@ pub async fn explain(crew: Crew<'_>, cloud: &Cloud, input: usize, row: usize) ->
 /// alike, so for it these are the rows most like that one in the other inputs.
 fn weigh_rows(judge: &Judge, input: usize) -> Vec<(usize, f64)> {
     let surface = judge.surface;
-    let is_local = surface.patchwork.as_ref().is_some_and(|patchwork| patchwork.metric().inputs().any(|at| at == input));
+    let is_local =
+        surface.patchwork.as_ref().is_some_and(|patchwork| patchwork.metric().inputs().any(|at| at == input));
     let members = judge.blender.as_ref().map(|blender| blender.members()).unwrap_or_default();
-    let mut weighted: Vec<_> = members.into_iter().map(|(at, weight)| (surface.field_rows[at], weight)).collect();
+    let mut weighted: Vec<_> =
+        members.into_iter().map(|(at, weight)| (surface.field_rows[at], weight)).collect();
     weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
     if let Some(&(_, heaviest)) = weighted.first() {
         weighted.iter_mut().for_each(|(_, weight)| *weight /= heaviest);
@@ -89,7 +92,9 @@ pub fn notes(surface: &Surface) -> Vec<String> {
         fitted if fitted == cloud.rows() => "all the rows".into(),
         fitted => format!("{fitted} of the {} rows", cloud.rows()),
     };
-    let mending = patchwork.as_ref().map(|patchwork| format!(", and mended it with local fits of {} rows each", patchwork.size()));
+    let mending = patchwork
+        .as_ref()
+        .map(|patchwork| format!(", and mended it with local fits of {} rows each", patchwork.size()));
     let mut notes = vec![format!("Auto fitted a trend to {rows}{scale}{}.", mending.unwrap_or_default())];
     if !matters.contains(&true) {
         notes.push("No input goes with the target more closely than chance would allow.".into());

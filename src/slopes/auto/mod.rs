@@ -98,7 +98,9 @@ pub async fn estimate(crew: Crew<'_>, cloud: &Cloud, by: &[usize]) -> Found {
         }
         let mut shares: Vec<_> = crew.gather(mine).await.into_iter().map(Vec::into_iter).collect();
         for pieces in (0..wave.len()).filter_map(|at| shares[at % crew.size()].next()) {
-            for ((estimates, strengths), piece) in found.estimates.iter_mut().zip(&mut found.strengths).zip(pieces) {
+            for ((estimates, strengths), piece) in
+                found.estimates.iter_mut().zip(&mut found.strengths).zip(pieces)
+            {
                 estimates.slopes.extend(piece.estimates.slopes);
                 estimates.marks.extend(piece.estimates.marks);
                 strengths.extend(piece.strengths);

@@ -22,11 +22,15 @@ struct Feature {
 pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
     let rows = sample.len().min(MOST_ROWS);
     let values = |column: usize| &sample.columns[column].values[..rows];
-    let (numbers, categories): (Vec<_>, Vec<_>) = sample.varying().partition(|&at| sample.columns[at].is_number());
+    let (numbers, categories): (Vec<_>, Vec<_>) =
+        sample.varying().partition(|&at| sample.columns[at].is_number());
     let mut features: Vec<_> = numbers.iter().map(|&at| Feature::new([at; 2], values(at).to_vec())).collect();
     for &column in &categories {
         for &slot in &sample.columns[column].bins.centers[1..] {
-            features.push(Feature::new([column; 2], values(column).iter().map(|&x| (x == slot).into()).collect()));
+            features.push(Feature::new(
+                [column; 2],
+                values(column).iter().map(|&x| (x == slot).into()).collect(),
+            ));
         }
     }
     let mut freedom = vec![1.0; sample.columns.len()];
@@ -54,7 +58,8 @@ pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
                 features.push(Feature::new([column; 2], power.clone()));
             }
         }
-        let pairs = numbers.iter().flat_map(|&a| numbers.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
+        let pairs =
+            numbers.iter().flat_map(|&a| numbers.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
         if features.len() + pairs.clone().count() <= room {
             features.extend(pairs.map(|[a, b]| Feature::new([a, b], product(values(a), values(b)))));
         }
@@ -62,7 +67,8 @@ pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
     let mut factor = Cholesky::default();
     for (index, feature) in features.iter().enumerate() {
         crew.breathe().await;
-        let mut products: Vec<_> = features[..=index].iter().map(|other| dot(&other.values, &feature.values)).collect();
+        let mut products: Vec<_> =
+            features[..=index].iter().map(|other| dot(&other.values, &feature.values)).collect();
         products[index] += RIDGE;
         factor.push(&products, 0.0);
     }
@@ -71,12 +77,14 @@ pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
     // The inverse of a block of the inverse is that block's covariance given all the rest.
     let left_by_others = |index: usize, without: usize| {
         let set_aside = |&other: &usize| {
-            other != index && features[other].sources.iter().any(|&source| source == numbers[index] || source == without)
+            other != index
+                && features[other].sources.iter().any(|&source| source == numbers[index] || source == without)
         };
         let block: Vec<_> = (0..features.len()).filter(set_aside).chain([index]).collect();
         let mut inner = Cholesky::default();
         for (count, &feature) in block.iter().enumerate() {
-            let products: Vec<_> = block[..=count].iter().map(|&other| dot(&roots[other], &roots[feature])).collect();
+            let products: Vec<_> =
+                block[..=count].iter().map(|&other| dot(&roots[other], &roots[feature])).collect();
             inner.push(&products, 0.0);
         }
         let scale = inner.scale(block.len() - 1);
@@ -89,7 +97,8 @@ pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
         freedom[column] = own.min(freedom[column]);
         if own < DUPLICATE {
             // Neither can a source move while the column computed from it is held fixed.
-            for &source in numbers.iter().filter(|&&source| left_by_others(index, source) > 100.0 * DUPLICATE) {
+            for &source in numbers.iter().filter(|&&source| left_by_others(index, source) > 100.0 * DUPLICATE)
+            {
                 freedom[source] = 0.0;
             }
         }

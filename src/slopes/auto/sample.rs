@@ -31,7 +31,10 @@ impl<'a> Sample<'a> {
             let mut values: Vec<_> = rows.iter().map(|&row| axis.place(input, row)).collect();
             let present: Vec<_> = values.iter().copied().filter(|value| !value.is_nan()).collect();
             if present.len() < values.len() {
-                gaps.push(Variable::new(&GAP_AXIS, values.iter().map(|value| value.is_nan().into()).collect()));
+                gaps.push(Variable::new(
+                    &GAP_AXIS,
+                    values.iter().map(|value| value.is_nan().into()).collect(),
+                ));
                 let filler = mean(&present);
                 values.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = filler);
             }
@@ -78,7 +81,8 @@ impl Bins {
         let mut sorted = values[..if one_per_value { values.len() } else { values.len().min(2000) }].to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         let runs: Vec<_> = sorted.chunk_by(|a, b| a == b).collect();
-        let size = if one_per_value || runs.len() <= Self::WANTED { 1 } else { sorted.len().div_ceil(Self::WANTED) };
+        let size =
+            if one_per_value || runs.len() <= Self::WANTED { 1 } else { sorted.len().div_ceil(Self::WANTED) };
         let (mut edges, mut held) = (Vec::new(), 0);
         for pair in runs.windows(2) {
             held += pair[0].len();

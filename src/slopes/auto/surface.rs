@@ -38,7 +38,8 @@ impl<'a> Surface<'a> {
         }
         let (trend, trend_rows) = fit_trend(crew, cloud, &axes).await;
         let matters = trend.inputs[..axes.len()].iter().map(|role| role.matters).collect();
-        let mut surface = Self { cloud, axes, trend, trend_rows, patchwork: None, field_rows: Vec::new(), matters };
+        let mut surface =
+            Self { cloud, axes, trend, trend_rows, patchwork: None, field_rows: Vec::new(), matters };
         if surface.trend.scatter > 1e-5 || surface.trend.has_wild_rows {
             surface.fit_patchwork(crew).await;
         }
@@ -48,9 +49,11 @@ impl<'a> Surface<'a> {
     /// Writes a row's place on each axis. A gap is NaN if its input matters.
     pub fn locate(&self, row: usize, point: &mut Vec<f64>) {
         point.clear();
-        point.extend(self.axes.iter().zip(&self.cloud.inputs).zip(&self.matters).map(|((axis, input), matters)| {
-            Some(axis.place(input, row)).filter(|place| *matters || !place.is_nan()).unwrap_or(0.0)
-        }));
+        point.extend(self.axes.iter().zip(&self.cloud.inputs).zip(&self.matters).map(
+            |((axis, input), matters)| {
+                Some(axis.place(input, row)).filter(|place| *matters || !place.is_nan()).unwrap_or(0.0)
+            },
+        ));
         point.resize(self.trend.inputs.len(), 0.0);
     }
 
@@ -61,7 +64,8 @@ impl<'a> Surface<'a> {
             return;
         }
         let metric = |inputs: &mut dyn Iterator<Item = usize>| {
-            let (numbers, categories): (Vec<_>, _) = inputs.partition(|&input| self.axes[input].scale().is_some());
+            let (numbers, categories): (Vec<_>, _) =
+                inputs.partition(|&input| self.axes[input].scale().is_some());
             let stretched = |input: usize| (input, 1.0 / self.trend.inputs[input].spread.max(0.05));
             Metric { numbers: numbers.into_iter().map(stretched).collect(), categories }
         };
@@ -71,7 +75,9 @@ impl<'a> Surface<'a> {
         if starts[0].numbers.len() < 2 && all.numbers.len() <= 3 {
             starts.push(all.clone());
         }
-        if let Some(pair) = self.trend.unexplained_pair.filter(|pair| pair.iter().all(|input| candidates.contains(input))) {
+        if let Some(pair) =
+            self.trend.unexplained_pair.filter(|pair| pair.iter().all(|input| candidates.contains(input)))
+        {
             starts.extend((all.dims() > 2).then(|| metric(&mut pair.into_iter())));
         }
         starts.retain(|start| !start.numbers.is_empty());
@@ -95,9 +101,11 @@ impl<'a> Surface<'a> {
         let varying = (0..self.axes.len()).filter(|&input| !matches!(self.axes[input], Axis::Constant));
         let few = varying.clone().count() <= FEW_INPUTS;
         let paired = |input: &usize| self.trend.unexplained_pair.is_some_and(|pair| pair.contains(input));
-        let mut candidates: Vec<_> = varying.filter(|input| few || self.matters[*input] || paired(input)).collect();
+        let mut candidates: Vec<_> =
+            varying.filter(|input| few || self.matters[*input] || paired(input)).collect();
         let mut slopes = vec![Vec::new(); self.axes.len()];
-        let (mut point, mut reading, mut scratch) = (Vec::new(), Reading::new(self.axes.len()), Scratch::default());
+        let (mut point, mut reading, mut scratch) =
+            (Vec::new(), Reading::new(self.axes.len()), Scratch::default());
         for &row in self.trend_rows.iter().take(200) {
             self.locate(row, &mut point);
             if !point.iter().any(|place| place.is_nan()) {
@@ -116,9 +124,12 @@ impl<'a> Surface<'a> {
     }
 
     async fn field(&self, crew: Crew<'_>, candidates: &[usize]) -> Field {
-        let needed: Vec<_> = (0..self.axes.len()).filter(|input| self.matters[*input] || candidates.contains(input)).collect();
-        let rows = complete_rows(crew, self.cloud, &self.axes, &needed, FIELD_CELLS / candidates.len().max(3)).await;
-        let mut field = Field { columns: vec![Vec::new(); self.axes.len()], values: vec![], optimism: vec![], rows };
+        let needed: Vec<_> =
+            (0..self.axes.len()).filter(|input| self.matters[*input] || candidates.contains(input)).collect();
+        let rows =
+            complete_rows(crew, self.cloud, &self.axes, &needed, FIELD_CELLS / candidates.len().max(3)).await;
+        let mut field =
+            Field { columns: vec![Vec::new(); self.axes.len()], values: vec![], optimism: vec![], rows };
         let (mut point, mut scratch) = (Vec::new(), Scratch::default());
         for piece in field.rows.chunks(1000) {
             crew.breathe().await;
@@ -127,7 +138,9 @@ impl<'a> Surface<'a> {
                 candidates.iter().for_each(|&input| field.columns[input].push(point[input]));
                 let response = self.trend.link.response(self.cloud.target[row]);
                 field.values.push([response, response - self.trend.predict(&point, &mut scratch)]);
-                field.optimism.push(self.trend_rows.binary_search(&row).map_or(1.0, |at| self.trend.optimism[at]));
+                field
+                    .optimism
+                    .push(self.trend_rows.binary_search(&row).map_or(1.0, |at| self.trend.optimism[at]));
             }
         }
         field
@@ -155,7 +168,13 @@ async fn fit_trend(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis]) -> (Trend, Vec<
 }
 
 /// The first rows that have a number for each of some inputs.
-async fn complete_rows(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis], inputs: &[usize], most: usize) -> Vec<usize> {
+async fn complete_rows(
+    crew: Crew<'_>,
+    cloud: &Cloud,
+    axes: &[Axis],
+    inputs: &[usize],
+    most: usize,
+) -> Vec<usize> {
     let numbers = inputs.iter().filter(|&&input| axes[input].scale().is_some());
     let columns: Vec<_> = numbers.filter_map(|&input| cloud.inputs[input].numbers()).collect();
     let mut rows = Vec::new();
@@ -176,6 +195,7 @@ fn without_copies(cloud: &Cloud, rows: Vec<usize>) -> Vec<usize> {
     let mut seen = rustc_hash::FxHashSet::default();
     let is_first = |&row: &usize| seen.insert(cloud.place(cloud.origin(row)));
     let originals: Vec<_> = rows.iter().copied().filter(is_first).collect();
-    let targets: rustc_hash::FxHashSet<_> = originals.iter().map(|&row| cloud.target[row].to_bits()).collect();
+    let targets: rustc_hash::FxHashSet<_> =
+        originals.iter().map(|&row| cloud.target[row].to_bits()).collect();
     if targets.len() >= 40 && 2 * targets.len() > originals.len() { originals } else { rows }
 }

@@ -1,6 +1,6 @@
 //! Turns the surface's slopes into signs.
 //!
-//! + and − need evidence twice: that the input matters at all, and that this row's slope is clear of its
+//! A sign needs evidence twice: that the input matters at all, and that this row's slope is clear of its
 //! error. ○ needs the effect to be negligible beside the target's variation nearby. The rest is unknown.
 
 use super::local::Blender;
@@ -57,7 +57,9 @@ impl<'a> Judge<'a> {
         let donations = surface.axes.iter().zip(&surface.cloud.inputs).map(|(axis, input)| {
             let places = (0..input.rows()).map(|row| axis.place(input, row)).filter(|place| !place.is_nan());
             let places: Vec<_> = places.take(ROWS_FOR_THRESHOLDS).collect();
-            (0..DONORS).map(|donor| algebra::quantile(places.clone(), (donor as f64 + 0.3) / (DONORS as f64 - 0.4))).collect()
+            (0..DONORS)
+                .map(|donor| algebra::quantile(places.clone(), (donor as f64 + 0.3) / (DONORS as f64 - 0.4)))
+                .collect()
         });
         let mut judge = Self {
             surface,
@@ -71,7 +73,10 @@ impl<'a> Judge<'a> {
         let mut strengths = vec![Vec::new(); inputs];
         for &row in surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
             judge.read(row, DONORS / 2);
-            strengths.iter_mut().enumerate().for_each(|(input, all)| all.push(judge.reading.strength(input).abs()));
+            strengths
+                .iter_mut()
+                .enumerate()
+                .for_each(|(input, all)| all.push(judge.reading.strength(input).abs()));
         }
         judge.thresholds = strengths.iter().map(|strengths| threshold(strengths)).collect();
         judge
@@ -89,7 +94,8 @@ impl<'a> Judge<'a> {
             let (kept, others) = verdicts.split_at_mut(by.len());
             for (kept, other) in kept.iter_mut().zip(others) {
                 kept.slope += (other.slope - kept.slope) / (donor + 1) as f64;
-                kept.strength = if other.strength.abs() < kept.strength.abs() { other.strength } else { kept.strength };
+                kept.strength =
+                    if other.strength.abs() < kept.strength.abs() { other.strength } else { kept.strength };
                 if kept.mark != other.mark {
                     *kept = Doubt::MissingOtherInput.into();
                 }
@@ -103,7 +109,9 @@ impl<'a> Judge<'a> {
         let Surface { cloud, axes, trend, .. } = self.surface;
         self.surface.locate(row, &mut self.point);
         let mut gaps = 0;
-        for (place, donations) in self.point.iter_mut().zip(&self.donations).filter(|(place, _)| place.is_nan()) {
+        for (place, donations) in
+            self.point.iter_mut().zip(&self.donations).filter(|(place, _)| place.is_nan())
+        {
             gaps += 1;
             // Each gap goes through the values in its own order.
             *place = donations[(donor * gaps + gaps - 1) % DONORS];
@@ -146,7 +154,9 @@ impl<'a> Judge<'a> {
         }
         let mark = if is_clear {
             Mark::of(strength, Doubt::Noise)
-        } else if effect + 2.0 * error < SMALL * (variation * variation + trend.scatter * trend.scatter).sqrt() {
+        } else if effect + 2.0 * error
+            < SMALL * (variation * variation + trend.scatter * trend.scatter).sqrt()
+        {
             Mark::STEADY
         } else if role.freedom < 0.05 {
             Doubt::Collinear.into()
@@ -162,9 +172,11 @@ impl<'a> Judge<'a> {
 /// The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is low
 /// where slopes are near zero only as they cross it, and high where a whole region may be flat.
 fn threshold(strengths: &[f64]) -> f64 {
-    let count = |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
+    let count =
+        |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
     let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
     let flat = count(&|strength| strength < 1.0) / (1.0 - beyond(1.0));
-    let is_safe = |&threshold: &f64| flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength >= threshold);
+    let is_safe =
+        |&threshold: &f64| flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength >= threshold);
     THRESHOLDS.into_iter().find(is_safe).unwrap_or(THRESHOLDS[THRESHOLDS.len() - 1])
 }

@@ -52,7 +52,13 @@ impl Patchwork {
         for size in [trial.size].into_iter().chain((trial.size <= LARGEST_SIZE_TO_HALVE).then_some(half)) {
             layers.push(Layer::fit(crew, &sites, &monomials, size).await);
         }
-        Some(Self { sites, monomials, layers, resolution: tuner.resolution, stands_alone: trial.independence > 0.8 })
+        Some(Self {
+            sites,
+            monomials,
+            layers,
+            resolution: tuner.resolution,
+            stands_alone: trial.independence > 0.8,
+        })
     }
 
     pub fn metric(&self) -> &Metric {
@@ -79,7 +85,8 @@ impl Layer {
         let pieces: Vec<_> = anchors.chunks((5e6 / work_per_member / size as f64) as usize + 1).collect();
         let mut fitter = Fitter::new(sites, monomials, size);
         let fit = |piece: usize| pieces[piece].iter().map(|&anchor| fitter.fit(anchor)).collect::<Vec<_>>();
-        let patches = crew.map("Fitting the neighborhoods", pieces.len(), fit).await.into_iter().flatten().collect();
+        let patches =
+            crew.map("Fitting the neighborhoods", pieces.len(), fit).await.into_iter().flatten().collect();
         let places: Vec<_> = anchors.iter().flat_map(|&anchor| sites.place(anchor)).copied().collect();
         let anchors = Neighbors::build(crew, &places, sites.metric.dims()).await;
         Self { size, patches, anchors, depth: (1.2 * overlap).ceil() as usize }
@@ -108,8 +115,15 @@ impl Blender<'_> {
         self.move_to(point);
         self.shares.clear();
         for (layer, search) in layers.iter().zip(&mut self.searches) {
-            let near = search.nearest(&self.place).iter().filter(|anchor| Metric::is_same_cell(anchor.distance_squared()));
-            self.shares.extend(near.map(|anchor| (layer, &layer.patches[anchor.row()], f64::from(anchor.distance_squared()))));
+            let near = search
+                .nearest(&self.place)
+                .iter()
+                .filter(|anchor| Metric::is_same_cell(anchor.distance_squared()));
+            self.shares.extend(
+                near.map(|anchor| {
+                    (layer, &layer.patches[anchor.row()], f64::from(anchor.distance_squared()))
+                }),
+            );
         }
         self.sums.clear();
         self.sums.resize(numbers.len(), [0.0; 3]);
@@ -120,12 +134,14 @@ impl Blender<'_> {
             let miss = response.map_or(0.0, |response| response - value);
             let area = patch.radius * patch.radius;
             let remoteness = 1.0 + 2.0 * distance_squared / area;
-            let trust = area / (patch.error + resolution / 20.0 + miss * miss / 8.0) / (remoteness * remoteness);
+            let trust =
+                area / (patch.error + resolution / 20.0 + miss * miss / 8.0) / (remoteness * remoteness);
             let weight = trust * trust;
             for (dim, &(input, stretch)) in numbers.iter().enumerate() {
                 let inherited = if patch.base == Base::Trend { reading.slopes[input] } else { 0.0 };
                 let slope = inherited + stretch * self.gradient[dim] / patch.radius;
-                let variance = patch.variances[dim].map_or(reading.variances[input], |own| own * stretch * stretch);
+                let variance =
+                    patch.variances[dim].map_or(reading.variances[input], |own| own * stretch * stretch);
                 for (sum, value) in self.sums[dim].iter_mut().zip([slope, slope * slope, variance]) {
                     *sum += weight * value;
                 }
@@ -178,7 +194,12 @@ impl Blender<'_> {
         let anchor = self.patchwork.sites.place(patch.anchor);
         self.offset.clear();
         self.offset.extend(self.place.iter().zip(anchor).map(|(own, anchor)| (own - anchor) / patch.radius));
-        let own = self.patchwork.monomials.evaluate(&patch.coefficients, &self.offset, &mut self.gradient, &mut self.room);
+        let own = self.patchwork.monomials.evaluate(
+            &patch.coefficients,
+            &self.offset,
+            &mut self.gradient,
+            &mut self.room,
+        );
         if patch.base == Base::Trend { own + trend } else { own }
     }
 }

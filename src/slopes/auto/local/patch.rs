@@ -56,7 +56,13 @@ impl Monomials {
     }
 
     /// Returns the value of a polynomial, and writes its gradient.
-    pub fn evaluate(&self, coefficients: &[f64], offset: &[f64], gradient: &mut [f64], room: &mut Vec<f64>) -> f64 {
+    pub fn evaluate(
+        &self,
+        coefficients: &[f64],
+        offset: &[f64],
+        gradient: &mut [f64],
+        room: &mut Vec<f64>,
+    ) -> f64 {
         // Horner's rule on the tree of monomials: each one gathers all that it is a factor of.
         let count = coefficients.len();
         room.clear();
@@ -105,7 +111,11 @@ impl<'a> Fitter<'a> {
     pub fn fit(&mut self, anchor: usize) -> Patch {
         let radius = self.gather(anchor);
         let (sites, size) = (&self.sites.sites, self.members.len());
-        let affordable = self.monomials.counts.iter().filter(|&&count| SITES_PER_COEFFICIENT * count as f64 <= size as f64);
+        let affordable = self
+            .monomials
+            .counts
+            .iter()
+            .filter(|&&count| SITES_PER_COEFFICIENT * count as f64 <= size as f64);
         let count = affordable.max().copied().unwrap_or(0);
         let roots: Vec<_> = self.weights.iter().map(|weight| weight.sqrt()).collect();
         let factor = self.orthonormalize(anchor, radius, &roots, count);
@@ -113,7 +123,13 @@ impl<'a> Fitter<'a> {
         let dims = self.sites.metric.numbers.len();
         let spans_all = count > dims && (1..=dims).all(|linear| !factor.is_dependent(linear));
         let bases = [Base::Nothing, Base::Trend];
-        let weighted = |base| self.members.iter().zip(&roots).map(|(&site, root)| root * sites[site].means[base as usize]).collect();
+        let weighted = |base| {
+            self.members
+                .iter()
+                .zip(&roots)
+                .map(|(&site, root)| root * sites[site].means[base as usize])
+                .collect()
+        };
         let mut residuals: [Vec<f64>; 2] = bases.map(weighted);
         let mut coordinates = [Vec::new(), Vec::new()];
         let mut leverages = vec![0.0; size];
@@ -128,7 +144,9 @@ impl<'a> Fitter<'a> {
             }
             if self.monomials.counts.contains(&(monomial + 1)) {
                 // Without the trend, a patch must be able to find every slope itself.
-                for base in bases.into_iter().filter(|&base| base == Base::Trend || (spans_all && monomial > 0)) {
+                for base in
+                    bases.into_iter().filter(|&base| base == Base::Trend || (spans_all && monomial > 0))
+                {
                     self.consider(base, monomial + 1, &residuals[base as usize], &leverages);
                 }
             }
@@ -144,7 +162,14 @@ impl<'a> Fitter<'a> {
                 error * dot(root, root) / (radius * radius)
             })
         };
-        Patch { anchor, radius, base: best.base, error, variances: (1..=dims).map(variance).collect(), coefficients }
+        Patch {
+            anchor,
+            radius,
+            base: best.base,
+            error,
+            variances: (1..=dims).map(variance).collect(),
+            coefficients,
+        }
     }
 
     /// A member's squared error in a patch that was chosen and fitted without it, and in the trend alone.
@@ -170,18 +195,23 @@ impl<'a> Fitter<'a> {
 
     fn orthonormalize(&mut self, anchor: usize, radius: f64, roots: &[f64], count: usize) -> Cholesky {
         let center = self.sites.place(anchor);
-        let offset = |dim: usize| self.members.iter().map(|&site| (self.sites.place(site)[dim] - center[dim]) / radius).collect();
+        let offset = |dim: usize| {
+            self.members.iter().map(|&site| (self.sites.place(site)[dim] - center[dim]) / radius).collect()
+        };
         let offsets: Vec<Vec<f64>> = (0..self.sites.metric.numbers.len()).map(offset).collect();
         let (mut factor, mut products) = (Cholesky::default(), Vec::new());
         for (monomial, &(parent, dim)) in self.monomials.steps[..count].iter().enumerate() {
             let (earlier, rest) = self.columns.split_at_mut(monomial);
             rest[0].clear();
             match earlier.get(parent) {
-                Some(parent) => rest[0].extend(parent.iter().zip(&offsets[dim]).map(|(value, offset)| value * offset)),
+                Some(parent) => {
+                    rest[0].extend(parent.iter().zip(&offsets[dim]).map(|(value, offset)| value * offset))
+                }
                 None => rest[0].extend(roots),
             }
             products.clear();
-            products.extend(self.columns[..=monomial].iter().map(|other| dot(other, &self.columns[monomial])));
+            products
+                .extend(self.columns[..=monomial].iter().map(|other| dot(other, &self.columns[monomial])));
             factor.push(&products, DEPENDENT);
         }
         (0..count).for_each(|monomial| factor.orthonormalize(&mut self.columns, monomial));
@@ -194,17 +224,24 @@ impl<'a> Fitter<'a> {
             let optimism = if base == Base::Trend { site.optimism } else { 1.0 };
             // A member that alone fixes a coefficient has no residual, and can't be predicted either.
             let (miss, slack) = (residual * optimism, (1.0 - leverage).max(1e-6));
-            let unfounded = if slack > 1e-6 { 0.0 } else { site.means[Base::Trend as usize].abs() * site.optimism };
+            let unfounded =
+                if slack > 1e-6 { 0.0 } else { site.means[Base::Trend as usize].abs() * site.optimism };
             miss * miss / (weight * slack * slack) + unfounded * unfounded + site.scatter[base as usize]
         };
-        let errors: Vec<_> = self.members.iter().zip(&self.weights).zip(residuals).zip(leverages).map(error).collect();
+        let errors: Vec<_> =
+            self.members.iter().zip(&self.weights).zip(residuals).zip(leverages).map(error).collect();
         self.candidates.push(Candidate { base, coefficients, total: dot(&errors, &self.weights), errors });
     }
 
     /// Among many candidates one wins by luck, so each coefficient costs a little.
     fn best(&self, total: impl Fn(&Candidate) -> f64) -> &Candidate {
         let size = self.members.len() as f64;
-        let cost = |candidate: &&Candidate| (total(candidate) + ROUNDING * size) * (size + candidate.coefficients as f64);
-        self.candidates.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("the trend alone is a candidate")
+        let cost = |candidate: &&Candidate| {
+            (total(candidate) + ROUNDING * size) * (size + candidate.coefficients as f64)
+        };
+        self.candidates
+            .iter()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            .expect("the trend alone is a candidate")
     }
 }

@@ -73,7 +73,8 @@ impl Sites {
         for row in 0..rows.min(field.rows.len()) {
             let start = coordinates.len();
             metric.locate(|input| field.columns[input][row], &mut coordinates);
-            let mix = |key: u64, x: &f64| (key ^ x.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31);
+            let mix =
+                |key: u64, x: &f64| (key ^ x.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31);
             let site = *known.entry(coordinates[start..].iter().fold(0, mix)).or_insert(sites.len());
             if site == sites.len() {
                 sites.push(Site { first: row, optimism: field.optimism[row], ..Site::default() });

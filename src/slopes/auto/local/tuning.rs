@@ -36,7 +36,8 @@ impl Trial {
     /// The mean gain on the trend in log squared error, and its standard error.
     fn gain(&self, tolerance: f64) -> (f64, f64) {
         let gains = self.errors.iter().map(|[own, trend]| libm::log((trend + tolerance) / (own + tolerance)));
-        let (sum, squares) = gains.fold((0.0, 0.0), |(sum, squares), gain| (sum + gain, squares + gain * gain));
+        let (sum, squares) =
+            gains.fold((0.0, 0.0), |(sum, squares), gain| (sum + gain, squares + gain * gain));
         let count = self.errors.len() as f64;
         (sum / count, (squares - sum * sum / count).max(0.0).sqrt() / count)
     }
@@ -141,13 +142,15 @@ impl Tuner<'_> {
         let scored = size.div_ceil(5);
         let mut fitter = Fitter::new(sites, monomials, size);
         let (mut errors, mut independent) = (Vec::new(), 0);
-        let anchors = sites.spread_out((ROWS_SCORED.min(sites.sites.len()) / scored).max(12).max(sites.sites.len() / 2000));
+        let anchors = sites
+            .spread_out((ROWS_SCORED.min(sites.sites.len()) / scored).max(12).max(sites.sites.len() / 2000));
         for &anchor in &anchors {
             self.crew.breathe().await;
             independent += usize::from(fitter.fit(anchor).base == Base::Nothing);
             errors.extend((0..scored.min(fitter.members.len())).map(|member| fitter.held_out_errors(member)));
         }
-        let tolerance = (4.0 * quantile(errors.iter().map(|[own, _]| *own).collect(), 0.5)).max(self.resolution);
+        let tolerance =
+            (4.0 * quantile(errors.iter().map(|[own, _]| *own).collect(), 0.5)).max(self.resolution);
         Trial { size, errors, tolerance, independence: independent as f64 / anchors.len() as f64 }
     }
 }

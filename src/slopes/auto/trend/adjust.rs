@@ -19,13 +19,16 @@ impl Pursuit<'_> {
             }
         }
         let active = self.active();
-        let numbers = (0..active.len()).filter(|&column| active[column] && self.sample.columns[column].is_number());
+        let numbers =
+            (0..active.len()).filter(|&column| active[column] && self.sample.columns[column].is_number());
         let numbers: Vec<_> = numbers.take(MOST_TURNING_INPUTS).collect();
         for mut unit in units {
             for step in 0..MOST_STEPS {
                 self.crew.breathe().await;
                 let before = self.regression.squares;
-                let Some(better) = self.improve(&unit, if step == 0 { &numbers } else { &[] }).await else { break };
+                let Some(better) = self.improve(&unit, if step == 0 { &numbers } else { &[] }).await else {
+                    break;
+                };
                 unit = better;
                 let gain = self.evidence(before, self.regression.squares, self.regression.spare_rows());
                 if gain < 0.02 * self.sample.len() as f64 {
@@ -45,7 +48,8 @@ impl Pursuit<'_> {
             }
         }
         let factor = &unit.factor;
-        let is_sharp = || unit.values.iter().filter(|value| (0.05..0.95).contains(*value)).count() < carrier.len() / 10;
+        let is_sharp =
+            || unit.values.iter().filter(|value| (0.05..0.95).contains(*value)).count() < carrier.len() / 10;
         if factor.shape == Shape::Step || (factor.shape == Shape::Sigmoid && is_sharp()) {
             let step = self.best_step(unit, &carrier).and_then(|step| self.try_factor(unit, step));
             if step.is_some() || factor.shape == Shape::Step {
@@ -54,7 +58,9 @@ impl Pursuit<'_> {
         }
         let (bias, weights) = self.gauss_newton(factor, &carrier, other_inputs).await?;
         [1.0, 0.3].into_iter().find_map(|share| {
-            let moved = |&(column, change): &(usize, f64)| (column, factor.weight(column).unwrap_or(0.0) + share * change);
+            let moved = |&(column, change): &(usize, f64)| {
+                (column, factor.weight(column).unwrap_or(0.0) + share * change)
+            };
             let weights = weights.iter().map(moved).collect();
             self.try_factor(unit, Factor { shape: factor.shape, bias: factor.bias + share * bias, weights })
         })
@@ -128,9 +134,11 @@ impl Pursuit<'_> {
         }));
         regression.solve();
         let margin = if new.factor.shape == old.factor.shape { 1e-6 } else { Shape::Step.price() / 2.0 };
-        (self.evidence(self.regression.squares, regression.squares, regression.spare_rows()) > margin).then(|| {
-            (self.terms, self.regression) = (terms, regression);
-            new
-        })
+        (self.evidence(self.regression.squares, regression.squares, regression.spare_rows()) > margin).then(
+            || {
+                (self.terms, self.regression) = (terms, regression);
+                new
+            },
+        )
     }
 }

@@ -23,10 +23,16 @@ pub struct Link {
 impl Link {
     /// The links worth trying on a target, the plainest first.
     pub fn candidates(target: &[f64]) -> Vec<Self> {
-        let (low, high) = target.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+        let (low, high) =
+            target.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
         let size = high.abs().max(low.abs()).max(f64::MIN_POSITIVE);
         if low < high && target.len() >= 10 && target.iter().all(|&y| y == low || y == high) {
-            return vec![Self { kind: Kind::Odds, size, center: low / size, spread: high / size - low / size }];
+            return vec![Self {
+                kind: Kind::Odds,
+                size,
+                center: low / size,
+                spread: high / size - low / size,
+            }];
         }
         let standardized = |kind, size| {
             let raw = Self { kind, size, center: 0.0, spread: 1.0 };

@@ -34,7 +34,11 @@ impl Menu {
         }
         if variable.bins.centers.len() > 2 {
             for side in [1.0, -1.0] {
-                shapes.extend([(Shape::Log, 1.02, side), (Shape::Log, 1.3, side), (Shape::Exp, 0.0, 3.0 * side)]);
+                shapes.extend([
+                    (Shape::Log, 1.02, side),
+                    (Shape::Log, 1.3, side),
+                    (Shape::Exp, 0.0, 3.0 * side),
+                ]);
             }
         }
         shapes.extend(placed_shapes(&variable.bins, variable.variance.sqrt()));
@@ -52,7 +56,11 @@ impl Menu {
     /// Each shape comes with a bias and a rate along the line.
     fn new(line: &[(usize, f64)], bins: &Bins, shapes: Vec<(Shape, f64, f64)>) -> Self {
         let dish = |(shape, bias, rate): (Shape, f64, f64)| Dish {
-            factor: Factor { shape, bias, weights: line.iter().map(|&(at, weight)| (at, rate * weight)).collect() },
+            factor: Factor {
+                shape,
+                bias,
+                weights: line.iter().map(|&(at, weight)| (at, rate * weight)).collect(),
+            },
             values: bins.centers.iter().map(|center| shape.at(bias + rate * center).0).collect(),
         };
         Self { dishes: shapes.into_iter().map(dish).filter(|dish| dish.factor.is_tame()).collect() }
@@ -127,7 +135,12 @@ impl Profile {
 
     /// The fall in the sum of squares from a free constant in every bin.
     pub fn most_gain(&self) -> f64 {
-        self.pulls.iter().zip(&self.masses).filter(|(_, mass)| **mass > 0.0).map(|(pull, mass)| pull * pull / mass).sum()
+        self.pulls
+            .iter()
+            .zip(&self.masses)
+            .filter(|(_, mass)| **mass > 0.0)
+            .map(|(pull, mass)| pull * pull / mass)
+            .sum()
     }
 
     pub fn gain(&self, values: &[f64]) -> f64 {

@@ -78,7 +78,8 @@ impl Trend {
             }
         }
         let cost = |pursuit: &Pursuit| pursuit.cost() + f64::from(pursuit.link.kind == Kind::Log) * LOG_PRICE;
-        let mut pursuit = trials.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is a link");
+        let mut pursuit =
+            trials.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is a link");
         advance(&mut pursuit, MOST_ROUNDS).await;
         pursuit.settle(&freedom).await
     }
@@ -109,7 +110,9 @@ impl Trend {
                 match span {
                     // Between levels only the plainest curves can be trusted.
                     Some([low, high]) if low < high && !matches!(factor.shape, Shape::Polynomial(..=2)) => {
-                        let at = |place: f64| factor.shape.at(factor.argument(point) + weight * (place - point[input])).0;
+                        let at = |place: f64| {
+                            factor.shape.at(factor.argument(point) + weight * (place - point[input])).0
+                        };
                         (at(high) - at(low)) / (high - low)
                     }
                     _ => weight * factors[index].1,
@@ -123,8 +126,10 @@ impl Trend {
             };
             slopes.clear();
             slopes.extend(role.terms.iter().map(term_slope));
-            let slope: f64 = role.terms.iter().zip(&*slopes).map(|(&term, slope)| self.coefficients[term] * slope).sum();
-            let variance: f64 = role.covariance.iter().zip(&*slopes).map(|(row, slope)| slope * dot(row, slopes)).sum();
+            let slope: f64 =
+                role.terms.iter().zip(&*slopes).map(|(&term, slope)| self.coefficients[term] * slope).sum();
+            let variance: f64 =
+                role.covariance.iter().zip(&*slopes).map(|(row, slope)| slope * dot(row, slopes)).sum();
             reading.slopes[input] = rate * (slope + role.faint_slope);
             reading.variances[input] = rate * rate * variance.max(role.least_variance);
         }

@@ -3,8 +3,8 @@
 use super::menu::{Dish, Profile};
 use super::propose::{Market, Proposal, along_line};
 use super::pursuit::Pursuit;
-use crate::slopes::auto::sample::Bins;
 use crate::slopes::auto::algebra::{add_scaled, dot, mean, product};
+use crate::slopes::auto::sample::Bins;
 
 /// The side of the grid in which the residuals of a pair of inputs are summed.
 const CELLS: usize = 8;
@@ -59,7 +59,12 @@ impl Pursuit<'_> {
                 }
                 let (strength, side) = strongest_pattern(&grid);
                 let unevenness = dot(grid.as_flattened(), grid.as_flattened()) / cell_variance;
-                patterns.push(Pattern { columns: [varying[first], varying[second]], strength, side, unevenness });
+                patterns.push(Pattern {
+                    columns: [varying[first], varying[second]],
+                    strength,
+                    side,
+                    unevenness,
+                });
             }
             patterns.sort_by(|a, b| b.strength.total_cmp(&a.strength));
             patterns.truncate(PAIRS_FOLLOWED);
@@ -77,20 +82,24 @@ impl Market<'_> {
         for Pattern { columns: [mut held, mut free], side, .. } in pursuit.patterns().await {
             pursuit.crew.breathe().await;
             let bins = |column: usize| &sample.columns[column].bins;
-            let mut values: Vec<_> = (0..bins(held).centers.len()).map(|bin| side[cell_of(bin, bins(held))]).collect();
+            let mut values: Vec<_> =
+                (0..bins(held).centers.len()).map(|bin| side[cell_of(bin, bins(held))]).collect();
             let mut chosen: Vec<(f64, &Dish)> = Vec::new();
             // Each side in turn takes the factor that suits the other's.
             for _ in 0..3 {
                 let bins_of_rows = bins(held).of_row.iter().zip(&*pursuit.roots);
-                let column: Vec<_> = bins_of_rows.map(|(&bin, root)| values[usize::from(bin)] * root).collect();
-                let sums = bins(free).sums(&product(&column, &pursuit.regression.residuals), &product(&column, &column));
+                let column: Vec<_> =
+                    bins_of_rows.map(|(&bin, root)| values[usize::from(bin)] * root).collect();
+                let sums = bins(free)
+                    .sums(&product(&column, &pursuit.regression.residuals), &product(&column, &column));
                 let profile = Profile::new(sums, [].into_iter());
                 chosen.extend(self.best_dish(pursuit.menu(free).dishes.iter(), &profile));
                 values.clone_from(&chosen[chosen.len() - 1].1.values);
                 (held, free) = (free, held);
             }
             let (gain, _) = chosen[2];
-            proposals.push(self.proposal(chosen[1..].iter().map(|(_, dish)| dish.factor.clone()).collect(), gain));
+            proposals
+                .push(self.proposal(chosen[1..].iter().map(|(_, dish)| dish.factor.clone()).collect(), gain));
             if [held, free].iter().all(|&column| sample.columns[column].is_number()) {
                 let lines = [1.0, -1.0].map(|slant| [(held, 1.0), (free, slant)]);
                 proposals.extend(lines.iter().filter_map(|line| along_line(self, line)));
@@ -105,7 +114,8 @@ impl Market<'_> {
         let pursuit = self.pursuit();
         let sample = pursuit.sample;
         let few = sample.varying().count() <= MOST_SLANTED_INPUTS;
-        let numbers = sample.varying().filter(|&at| sample.columns[at].is_number() && (few || self.active[at]));
+        let numbers =
+            sample.varying().filter(|&at| sample.columns[at].is_number() && (few || self.active[at]));
         let numbers: Vec<_> = numbers.take(MOST_SLANTED_INPUTS).collect();
         let spread = |column: usize| sample.columns[column].variance.sqrt();
         let standardized = |&column: &usize| -> Vec<f64> {
@@ -128,7 +138,8 @@ impl Market<'_> {
             pursuit.crew.breathe().await;
             let largest = direction.iter().fold(0.0, |largest, weight| weight.abs().max(largest));
             let major = numbers.iter().zip(direction).filter(|(_, weight)| weight.abs() > 0.25 * largest);
-            let line: Vec<_> = major.map(|(&column, weight)| (column, weight / largest / spread(column))).collect();
+            let line: Vec<_> =
+                major.map(|(&column, weight)| (column, weight / largest / spread(column))).collect();
             if line.len() > 1 {
                 proposals.extend(along_line(self, &line));
             }

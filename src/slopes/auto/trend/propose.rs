@@ -49,7 +49,8 @@ impl Pursuit<'_> {
             let column = self.column(parent);
             let (pulls, masses) = (product(&column, &self.regression.residuals), product(&column, &column));
             for &input in varying.iter().filter(|&&input| active[input] || rank <= strangers_welcome) {
-                let used = |unit: &Rc<Unit>| unit.factor.weights.len() == 1 && unit.factor.weight(input).is_some();
+                let used =
+                    |unit: &Rc<Unit>| unit.factor.weights.len() == 1 && unit.factor.weight(input).is_some();
                 if !parent.iter().any(used) {
                     let sums = sample.columns[input].bins.sums(&pulls, &masses);
                     proposals.extend(market.extensions(parent, input, sums));
@@ -70,14 +71,19 @@ impl Pursuit<'_> {
         let mut units = market.units.clone();
         let mut terms: Vec<Term> = Vec::new();
         for proposal in proposals.into_iter().take_while(|proposal| proposal.promise > 0.3) {
-            if terms.len() < wanted && !terms.iter().any(|term| is_product(&term.units, proposal.factors.iter())) {
+            if terms.len() < wanted
+                && !terms.iter().any(|term| is_product(&term.units, proposal.factors.iter()))
+            {
                 let unit = |factor: Factor| {
                     units.iter().find(|unit| unit.factor == factor).cloned().unwrap_or_else(|| {
                         units.push(Unit::new(factor, sample));
                         units[units.len() - 1].clone()
                     })
                 };
-                terms.push(Term { units: proposal.factors.into_iter().map(unit).collect(), price: proposal.price });
+                terms.push(Term {
+                    units: proposal.factors.into_iter().map(unit).collect(),
+                    price: proposal.price,
+                });
             }
         }
         terms
@@ -119,9 +125,12 @@ impl<'a> Market<'a> {
                 parents.push(units);
             }
         };
-        for term in self.pursuit.terms.iter().filter(|term| all_pairs || term.columns().all(|at| self.active[at])) {
+        for term in
+            self.pursuit.terms.iter().filter(|term| all_pairs || term.columns().all(|at| self.active[at]))
+        {
             include(term.units.clone());
-            (0..term.units.len()).for_each(|skipped| include([&term.units[..skipped], &term.units[skipped + 1..]].concat()));
+            (0..term.units.len())
+                .for_each(|skipped| include([&term.units[..skipped], &term.units[skipped + 1..]].concat()));
         }
         let lines = self.units.iter().filter(|unit| all_pairs && unit.factor.shape == Shape::Polynomial(1));
         for (count, first) in lines.clone().enumerate() {
@@ -132,9 +141,14 @@ impl<'a> Market<'a> {
 
     fn factor_price(&self, factor: &Factor) -> f64 {
         let reused = self.units.iter().any(|unit| unit.factor == *factor);
-        let inputs: f64 = factor.columns().map(|column| self.input_prices[usize::from(!self.active[column])]).sum();
+        let inputs: f64 =
+            factor.columns().map(|column| self.input_prices[usize::from(!self.active[column])]).sum();
         let turning = 3.0 * (factor.weights.len() - 1) as f64;
-        if reused && factor.is_adjustable() { 2.0 + self.input_prices[0] } else { factor.shape.price() + inputs + turning }
+        if reused && factor.is_adjustable() {
+            2.0 + self.input_prices[0]
+        } else {
+            factor.shape.price() + inputs + turning
+        }
     }
 
     pub fn proposal(&self, factors: Vec<Factor>, gain: f64) -> Proposal {
@@ -148,7 +162,11 @@ impl<'a> Market<'a> {
         if evidence > price { 1.0 + evidence - price } else { evidence / price }
     }
 
-    pub fn best_dish<'d>(&self, dishes: impl Iterator<Item = &'d Dish>, profile: &Profile) -> Option<(f64, &'d Dish)> {
+    pub fn best_dish<'d>(
+        &self,
+        dishes: impl Iterator<Item = &'d Dish>,
+        profile: &Profile,
+    ) -> Option<(f64, &'d Dish)> {
         let surplus = |&(gain, dish): &(f64, &Dish)| gain / self.noise - dish.factor.shape.price();
         dishes.map(|dish| (profile.gain(&dish.values), dish)).max_by(|a, b| surplus(a).total_cmp(&surplus(b)))
     }
@@ -160,7 +178,9 @@ impl<'a> Market<'a> {
         let of_input = |unit: &&Rc<Unit>| unit.factor.weights.len() == 1 && unit.factor.weights[0].0 == input;
         let (mut present, mut degree) = (Vec::new(), 0);
         for term in &self.pursuit.terms {
-            if term.units.len() <= parent.len() + 1 && parent.iter().all(|unit| term.units.iter().any(|other| Rc::ptr_eq(unit, other))) {
+            if term.units.len() <= parent.len() + 1
+                && parent.iter().all(|unit| term.units.iter().any(|other| Rc::ptr_eq(unit, other)))
+            {
                 if term.units.len() == parent.len() {
                     present.push(vec![1.0; bins.centers.len()]);
                 } else if let Some(unit) = term.units.iter().find(of_input) {
@@ -179,12 +199,17 @@ impl<'a> Market<'a> {
         let dishes = &self.pursuit.menu(input).dishes;
         let in_use = self.units.iter().filter(of_input).filter(|unit| unit.factor.is_adjustable());
         let in_use: Vec<_> = in_use.map(|unit| Dish::of(&unit.factor, bins)).collect();
-        let mut best = vec![self.best_dish(dishes.iter().filter(is_plain), &profile), self.best_dish(in_use.iter(), &profile)];
+        let mut best = vec![
+            self.best_dish(dishes.iter().filter(is_plain), &profile),
+            self.best_dish(in_use.iter(), &profile),
+        ];
         if self.stands_out(&profile, bins) || (parent.is_empty() && self.active[input]) {
             best.push(self.best_dish(dishes.iter().filter(|dish| dish.factor.is_adjustable()), &profile));
         }
         let worthwhile = best.into_iter().flatten().filter(|(gain, _)| *gain > 2.0 * self.noise);
-        worthwhile.map(|(gain, dish)| self.proposal(factors().chain([&dish.factor]).cloned().collect(), gain)).collect()
+        worthwhile
+            .map(|(gain, dish)| self.proposal(factors().chain([&dish.factor]).cloned().collect(), gain))
+            .collect()
     }
 
     /// Whether the bins differ by more than noise would make them.
@@ -204,8 +229,13 @@ pub fn along_line(market: &Market, line: &[(usize, f64)]) -> Option<Proposal> {
     }
     factor.weights.iter_mut().for_each(|(_, weight)| *weight /= spread);
     let bins = Bins::new(&factor.arguments(pursuit.sample), false);
-    let sums = bins.sums(&product(&pursuit.roots, &pursuit.regression.residuals), &product(&pursuit.roots, &pursuit.roots));
+    let sums = bins.sums(
+        &product(&pursuit.roots, &pursuit.regression.residuals),
+        &product(&pursuit.roots, &pursuit.roots),
+    );
     let profile = Profile::new(sums, [&vec![1.0; bins.centers.len()][..], &bins.centers].into_iter());
     let menu = market.stands_out(&profile, &bins).then(|| Menu::for_line(&factor.weights, &bins))?;
-    market.best_dish(menu.dishes.iter(), &profile).map(|(gain, dish)| market.proposal(vec![dish.factor.clone()], gain))
+    market
+        .best_dish(menu.dishes.iter(), &profile)
+        .map(|(gain, dish)| market.proposal(vec![dish.factor.clone()], gain))
 }

@@ -70,8 +70,11 @@ impl<'a> Pursuit<'a> {
             let variable = &sample.columns[column];
             match variable.is_number() {
                 true => controls.push(Factor::on(column, Shape::Polynomial(1))),
-                false => controls
-                    .extend(variable.bins.centers[1..].iter().map(|&slot| Factor::on(column, Shape::Slot(slot as u8)))),
+                false => controls.extend(
+                    variable.bins.centers[1..]
+                        .iter()
+                        .map(|&slot| Factor::on(column, Shape::Slot(slot as u8))),
+                ),
             }
         }
         let rows = sample.len();
@@ -83,7 +86,18 @@ impl<'a> Pursuit<'a> {
         let responses = sample.target.iter().map(|&target| link.response(target)).collect();
         let (roots, regression) = (Rc::default(), Regression::new(vec![]));
         let menus = sample.columns.iter().map(|_| OnceCell::new()).collect();
-        let mut pursuit = Self { crew, sample, link, responses, roots, terms, regression, menus, rounds: 0, finished: false };
+        let mut pursuit = Self {
+            crew,
+            sample,
+            link,
+            responses,
+            roots,
+            terms,
+            regression,
+            menus,
+            rounds: 0,
+            finished: false,
+        };
         for _ in 0..if link.kind == Kind::Odds { 5 } else { 2 } {
             pursuit.reweigh().await;
         }
@@ -102,7 +116,8 @@ impl<'a> Pursuit<'a> {
                 self.add(proposals).await;
                 self.adjust().await;
                 self.drop_idle().await;
-                progressed = self.cost() < before - 1.0 - 0.01 * self.sample.len().min(1000) as f64 * self.fullness();
+                progressed =
+                    self.cost() < before - 1.0 - 0.01 * self.sample.len().min(1000) as f64 * self.fullness();
             }
         }
         self.finished = !progressed || self.is_exact();
@@ -145,7 +160,10 @@ impl<'a> Pursuit<'a> {
         let rows = self.sample.len() as f64;
         let misfit = match self.link.kind {
             Kind::Odds => self.regression.squares,
-            _ => rows * (libm::log(self.regression.squares / rows + ROUNDING) + 2.0 * self.link.stretch(&self.responses)),
+            _ => {
+                rows * (libm::log(self.regression.squares / rows + ROUNDING)
+                    + 2.0 * self.link.stretch(&self.responses))
+            }
         };
         misfit + self.terms.iter().map(|term| term.price).sum::<f64>()
     }
@@ -161,12 +179,20 @@ impl<'a> Pursuit<'a> {
     }
 
     pub fn evidence_of_gain(&self, gain: f64, regression: &Regression) -> f64 {
-        self.evidence(regression.squares, regression.squares - gain, regression.spare_rows().saturating_sub(1))
+        self.evidence(
+            regression.squares,
+            regression.squares - gain,
+            regression.spare_rows().saturating_sub(1),
+        )
     }
 
     pub fn evidence_of_terms(&self) -> Vec<f64> {
         let (squares, spare_rows) = (self.regression.squares, self.regression.spare_rows());
-        self.regression.losses().iter().map(|loss| self.evidence(squares + loss, squares, spare_rows)).collect()
+        self.regression
+            .losses()
+            .iter()
+            .map(|loss| self.evidence(squares + loss, squares, spare_rows))
+            .collect()
     }
 
     /// Which columns have shown an effect so far.
@@ -201,7 +227,9 @@ impl<'a> Pursuit<'a> {
             };
             let best = offers.iter().map(surplus).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
             // A much weaker term may only be patching what adjusting the first will mend.
-            let Some((best, surplus)) = best.filter(|&(_, surplus)| surplus > 0.1 * first_surplus) else { break };
+            let Some((best, surplus)) = best.filter(|&(_, surplus)| surplus > 0.1 * first_surplus) else {
+                break;
+            };
             first_surplus = f64::max(first_surplus, surplus);
             let (offer, term) = offers.remove(best);
             self.regression.accept(offer, offers.iter_mut().map(|(offer, _)| offer));
@@ -213,8 +241,10 @@ impl<'a> Pursuit<'a> {
     async fn drop_idle(&mut self) {
         loop {
             self.crew.breathe().await;
-            let shares = self.terms.iter().zip(self.evidence_of_terms()).map(|(term, evidence)| evidence / term.price);
-            let idle = shares.enumerate().filter(|&(_, share)| share < 0.9).min_by(|a, b| a.1.total_cmp(&b.1));
+            let shares =
+                self.terms.iter().zip(self.evidence_of_terms()).map(|(term, evidence)| evidence / term.price);
+            let idle =
+                shares.enumerate().filter(|&(_, share)| share < 0.9).min_by(|a, b| a.1.total_cmp(&b.1));
             let Some((index, _)) = idle else { break };
             self.remove(index);
         }

@@ -25,7 +25,8 @@ impl Pursuit<'_> {
         let (covariance, evidence) = loop {
             let covariance = self.covariance(&meat).await;
             let evidence = self.robust_evidence(&covariance);
-            let shares = self.terms.iter().zip(&evidence).map(|(term, evidence)| evidence / term.price).enumerate();
+            let shares =
+                self.terms.iter().zip(&evidence).map(|(term, evidence)| evidence / term.price).enumerate();
             match shares.filter(|&(_, share)| share < SECOND_TRIAL).min_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some((index, _)) => self.remove_with(index, &mut meat),
                 None => break (covariance, evidence),
@@ -38,9 +39,7 @@ impl Pursuit<'_> {
             let Some(column) = term.columns().next().filter(|_| term.price == 0.0) else { continue };
             let role = &mut inputs[column];
             // A curve that levels off is spoiled by a line that it doesn't need.
-            let levels_off = |other: &Term| {
-                matches!(other.units.as_slice(), [unit] if unit.factor.is_adjustable() && unit.factor.weight(column).is_some())
-            };
+            let levels_off = |other: &Term| matches!(other.units.as_slice(), [unit] if unit.factor.is_adjustable() && unit.factor.weight(column).is_some());
             let replaced = evidence[index] < 4.0 && self.terms.iter().any(levels_off);
             if role.freedom > INDEPENDENT && (replaced || !role.matters) {
                 if !role.matters && term.units[0].factor.shape == Shape::Polynomial(1) {
@@ -54,7 +53,9 @@ impl Pursuit<'_> {
 
         let covariance = self.covariance(&meat).await;
         for (column, role) in inputs.iter_mut().enumerate() {
-            role.terms = (0..self.terms.len()).filter(|&term| self.terms[term].columns().any(|at| at == column)).collect();
+            role.terms = (0..self.terms.len())
+                .filter(|&term| self.terms[term].columns().any(|at| at == column))
+                .collect();
             let row = |&term: &usize| role.terms.iter().map(|&other| covariance[term][other]).collect();
             role.covariance = role.terms.iter().map(row).collect();
         }
@@ -65,7 +66,11 @@ impl Pursuit<'_> {
                 factors.len() - 1
             })
         };
-        let terms = self.terms.iter().map(|term| term.units.iter().map(|unit| index_of(&unit.factor)).collect()).collect();
+        let terms = self
+            .terms
+            .iter()
+            .map(|term| term.units.iter().map(|unit| index_of(&unit.factor)).collect())
+            .collect();
         let scatter = match self.link.kind {
             Kind::Odds => mean(&self.sums().iter().map(|&sum| self.link.predict(sum).1).collect::<Vec<_>>()),
             _ => self.noise(),
@@ -89,7 +94,8 @@ impl Pursuit<'_> {
         let gate = 2.0 * puruspe::inverfc(FALSE_ALARMS / controls as f64).powi(2);
         let weight = dot(&self.roots, &self.roots);
         let role = |(column, &freedom): (usize, &f64)| {
-            let mut terms = self.terms.iter().zip(evidence).filter(|(term, _)| term.columns().any(|at| at == column));
+            let mut terms =
+                self.terms.iter().zip(evidence).filter(|(term, _)| term.columns().any(|at| at == column));
             let variance = self.sample.columns[column].variance;
             Role {
                 matters: terms.any(|(term, &evidence)| term.price > 0.0 || evidence > gate),
@@ -123,7 +129,8 @@ impl Pursuit<'_> {
         // One residual says little about one row, so each is drawn toward what is usual.
         let own_share = if self.link.kind == Kind::Odds { 0.0 } else { 0.7 };
         let left_out = product(&self.regression.residuals, &optimism);
-        let loudness = left_out.iter().map(|miss| own_share * miss * miss + (1.0 - own_share) * noise + ROUNDING);
+        let loudness =
+            left_out.iter().map(|miss| own_share * miss * miss + (1.0 - own_share) * noise + ROUNDING);
         (optimism, loudness.collect())
     }
 
@@ -168,6 +175,8 @@ impl Pursuit<'_> {
     /// The lesser of each term's plain and robust evidence.
     fn robust_evidence(&self, covariance: &Matrix) -> Vec<f64> {
         let terms = self.evidence_of_terms().into_iter().zip(&self.regression.coefficients).enumerate();
-        terms.map(|(at, (plain, coefficient))| plain.min(coefficient * coefficient / covariance[at][at].abs())).collect()
+        terms
+            .map(|(at, (plain, coefficient))| plain.min(coefficient * coefficient / covariance[at][at].abs()))
+            .collect()
     }
 }
