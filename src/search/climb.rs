@@ -2,7 +2,7 @@
 
 use super::fitting::{Effort, Fitter, Sample};
 use super::front::Front;
-use super::moves::{Cuts, Grower, Scene, kick};
+use super::moves::{Cuts, Grower, Scene, flatten, kick, shorten};
 use super::random::Random;
 use super::rules::Rules;
 use super::tree::{Kind, Tree, is_unit};
@@ -65,7 +65,15 @@ impl Climb<'_> {
         let donors = if self.random.chance(0.5) { donors } else { &self.trail.front }.entries();
         let donor = (!donors.is_empty() && self.random.chance(0.3))
             .then(|| donors[self.random.below(donors.len())].tree.clone());
-        let mut kicking = self.random.chance(tune(6, 0.4));
+        let exact = self.sample.is_exact(self.trail.front.entries()[parent].value);
+        if self.random.chance(if exact { 0.3 } else { 0.02 }) {
+            let shorter = shorten(tree.clone(), self.rules, 20, self.random, self.bench.work());
+            if shorter != tree {
+                self.settle(shorter);
+            }
+            return;
+        }
+        let mut kicking = self.random.chance(if exact { 0.7 } else { tune(6, 0.4) });
         // A child that isn't good enough may be changed again, which crosses small valleys.
         for _ in 0..4 {
             let Some(child) = self.change(&tree, donor.as_ref(), kicking) else { return };
@@ -95,6 +103,11 @@ impl Climb<'_> {
     /// The best child of one move.
     fn change(&mut self, tree: &Tree, donor: Option<&Tree>, kicking: bool) -> Option<Fitted> {
         let Self { rules, sample, terms, .. } = *self;
+        if kicking && self.random.chance(tune(41, 0.15)) {
+            self.bench.fitter.load(tree, sample);
+            let child = flatten(tree, &mut self.bench.fitter, self.random)?;
+            return self.settle(child);
+        }
         if kicking {
             let mut child = kick(tree, donor, sample, self.random)?;
             *self.bench.work() += 10_000;
@@ -157,8 +170,11 @@ impl Climb<'_> {
         let bar = front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
         fitter.fit(&mut tree, sample, Effort { steps: tune(11, 12.0) as usize, bar, tolerance: 0.05 });
         let mut value = Some(sample.nats(fitter.loss) + surprise).filter(|value| value.is_finite())?;
-        if value < front.bar(cost) && !rules.is_safe(&tree) {
-            value += tune(12, 8.0);
+        if value < front.bar(cost) {
+            value += rules.risk(&tree, sample.width);
+        }
+        if value < front.bar(cost) && !sample.is_precise(value) {
+            value += fitter.optimism(sample);
         }
         let permitted = |tree: &Tree, work: &mut u64| {
             *work += cost as u64 * if rules.ranges.is_some() { 6000 } else { 600 };

@@ -9,6 +9,8 @@
 use super::climb::{Bench, Climb, Trail};
 use super::fitting::Sample;
 use super::front::{Front, Fronts};
+use super::laws::{Decoder, hints};
+use super::moves::shorten;
 use super::random::Random;
 use super::rules::Rules;
 use super::tree::Tree;
@@ -54,7 +56,7 @@ impl Problem<'_> {
     }
 }
 
-pub struct Island {
+pub struct Island<'p> {
     number: usize,
     random: Random,
     /// Work that it may still do, or has done in advance.
@@ -64,6 +66,8 @@ pub struct Island {
     sharp: Front,
     outing: Option<Outing>,
     outings: usize,
+    decoder: Option<Decoder<'p>>,
+    decoders: usize,
 }
 
 struct Outing {
@@ -78,10 +82,20 @@ struct Outing {
     reported: f64,
 }
 
-impl Island {
+impl<'p> Island<'p> {
     pub fn new(number: usize, seed: u64) -> Self {
         let (home, sharp) = Default::default();
-        Self { number, random: Random::new(seed), credit: 0, home, sharp, outing: None, outings: 0 }
+        Self {
+            number,
+            random: Random::new(seed),
+            credit: 0,
+            home,
+            sharp,
+            outing: None,
+            outings: 0,
+            decoder: None,
+            decoders: 0,
+        }
     }
 
     /// Takes in the others' finds, and is allowed more work.
@@ -102,7 +116,7 @@ impl Island {
     }
 
     /// Takes one step, unless the round's work is done.
-    pub fn advance(&mut self, problem: &Problem, bench: &mut Bench) -> bool {
+    pub fn advance(&mut self, problem: &Problem<'p>, bench: &mut Bench) -> bool {
         if self.credit <= 0 {
             return false;
         }
@@ -114,7 +128,10 @@ impl Island {
             let short = self.number == 1 && !lawful;
             self.home.max_cost = problem.rules.max_cost.min(if short { 9 } else { usize::MAX });
             self.at_home(problem, bench).step(&Front::default());
+        } else if self.decodes(problem, lawful) {
+            self.decode(problem, bench);
         } else {
+            self.decoder = None;
             self.explore(problem, lawful, bench);
         }
         self.credit -= (*bench.work() - before) as i64;
@@ -148,6 +165,39 @@ impl Island {
         let largest = if near_perfect { rules.max_cost } else { 9 };
         let sharp = sample.classes.then_some((&mut self.sharp, largest));
         Climb { rules, sample, terms, trail: &mut self.home, sharp, bench, random: &mut self.random }
+    }
+
+    fn decodes(&self, problem: &Problem, lawful: bool) -> bool {
+        let decoders = if lawful { tune(34, 4.0) as usize } else { 1 };
+        // Dictionaries soon give what they have, so every other turn goes to climbing after a while.
+        let due = self.decoder.is_some()
+            || self.decoders
+                < if lawful { tune(36, 16.0) as usize + self.outings } else { 4 + self.outings / 4 };
+        !problem.sample.classes && problem.sample.count >= 24 && self.number >= ISLANDS - decoders && due
+    }
+
+    fn decode(&mut self, problem: &Problem<'p>, bench: &mut Bench) {
+        let (random, work) = (&mut self.random, bench.work());
+        let Some(decoder) = self.decoder.as_mut().filter(|decoder| !decoder.is_spent()) else {
+            self.decoder = None;
+            let size = tune(35, 1500.0) as usize
+                * [1, 3, 9, 27][((self.decoders + 1).trailing_zeros() as usize).min(3)];
+            let products = random.chance(0.5);
+            let Problem { rules, ref sample, terms, .. } = *problem;
+            let mut known = terms.to_vec();
+            random.keep(&mut known, 8);
+            if random.chance(tune(40, 0.6)) {
+                known.extend(hints(self.home.front.entries(), 1 + random.below(4), random));
+                *work += 1_000_000;
+            }
+            self.decoder = Some(Decoder::new(&rules.grammar, sample, known, size, products, random, work));
+            self.decoders += 1;
+            return;
+        };
+        if let Some(tree) = decoder.advance(random, work) {
+            let tree = shorten(tree.tidy(), problem.rules, tune(37, 10.0) as usize, random, work);
+            self.at_home(problem, bench).settle(tree);
+        }
     }
 
     fn explore(&mut self, problem: &Problem, lawful: bool, bench: &mut Bench) {

@@ -64,8 +64,8 @@ impl Rules {
         writable.then_some(appraisal)
     }
 
-    /// Whether the tree is surely defined wherever new rows are likely to fall.
-    pub fn is_safe(&self, tree: &Tree) -> bool {
+    /// The nats to hold against a tree that may be undefined, or far beyond the target's `width`, on new rows.
+    pub fn risk(&self, tree: &Tree, width: f64) -> f64 {
         let mut stack = Vec::with_capacity(8);
         self.grammar.spell(tree, &mut |token| {
             let value = match token {
@@ -80,7 +80,12 @@ impl Rules {
             };
             stack.push(value);
         });
-        stack[0].defined
+        let (bounds, most) = (stack[0], tune(12, 8.0));
+        match bounds.defined {
+            false => most,
+            true if self.classes => 0.0,
+            true => (tune(44, 2.0) * libm::log(bounds.width() / (3.0 * width))).max(0.0).min(most),
+        }
     }
 
     /// The formula that the user sees.

@@ -79,7 +79,7 @@ struct Run<'a> {
     fronts: Vec<Fronts>,
     reporters: Vec<Reporter<'a>>,
     /// This worker's islands, each with its goal, in order.
-    islands: Vec<(usize, Island)>,
+    islands: Vec<(usize, Island<'a>)>,
     bench: Bench,
     evaluations: u64,
 }
@@ -245,7 +245,7 @@ impl Budget {
         let best = &findings.front[findings.suggested];
         let score = findings.combination.as_ref().map_or(best.train_score, |all| all.train_score);
         // Rounding in a formula's constants leaves R² a hair below 1.
-        let reaches = |goal: f64| score >= goal.min(1.0 - 1e-9);
+        let reaches = |goal: f64| score >= goal.min(1.0 - 1e-10);
         if stop_at.is_some_and(reaches) {
             return Some(Ending::Quality);
         }

@@ -18,6 +18,7 @@ pub enum Transform {
     Log,
     Reciprocal,
     Square,
+    InverseSquare,
 }
 
 impl View {
@@ -30,7 +31,8 @@ impl View {
         let possible = match transform {
             Transform::Same => return Some(Self::PLAIN),
             Transform::Log => one_signed && grammar.has(Op::Exp),
-            Transform::Reciprocal => one_signed && grammar.has(Op::Div),
+            Transform::Reciprocal => !sample.target.contains(&0.0) && grammar.has(Op::Div),
+            Transform::InverseSquare => one_signed && grammar.has(Op::Div) && grammar.has(Op::Sqrt),
             Transform::Square => one_signed && grammar.has(Op::Sqrt),
         };
         possible.then_some(Self { transform, sign })
@@ -49,6 +51,7 @@ impl View {
             Transform::Log => libm::logf(y * self.sign),
             Transform::Reciprocal => self.sign / y,
             Transform::Square => y * y,
+            Transform::InverseSquare => 1.0 / (y * y),
         };
         let target: Vec<_> = sample.target[..sample.count].iter().map(transform).collect();
         let mut weights = vec![1.0; target.len()];
@@ -68,6 +71,7 @@ impl View {
             Transform::Log => tree.call(Op::Exp),
             Transform::Reciprocal => tree.power(-1.0),
             Transform::Square => tree.call(Op::Sqrt),
+            Transform::InverseSquare => tree.call(Op::Sqrt).power(-1.0),
         };
         magnitude.affine(self.sign.into(), 0.0)
     }

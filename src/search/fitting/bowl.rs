@@ -38,6 +38,10 @@ impl Fitter {
 }
 
 impl Bowl {
+    pub fn new(constants: Vec<f64>, covariance: DMatrix<f64>) -> Self {
+        Self { constants, covariance }
+    }
+
     /// How the constant of this index varies with the pinned quantity.
     fn link(&self, pin: Pin, index: usize) -> f64 {
         let other = pin.times.map_or(0.0, |other| pin.value * self.covariance[(index, other)]);

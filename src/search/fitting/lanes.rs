@@ -108,6 +108,10 @@ pub struct Columns {
 }
 
 impl Columns {
+    pub fn with_capacity(cells: usize) -> Self {
+        Self { values: Vec::with_capacity(cells), ..Self::default() }
+    }
+
     /// Makes room for `count` columns, whose values are left over from earlier use.
     pub fn reset(&mut self, rows: usize, count: usize) {
         (self.rows, self.count) = (rows, count);

@@ -155,6 +155,37 @@ impl Fitter {
         }
     }
 
+    /// The nats by which the loaded fit flatters itself by leaning on few rows.
+    ///
+    /// A row's leverage h is how far the fit follows that row's own target. Left out, the row's residual
+    /// would grow by 1/(1 − h). Each constant is expected to cost some of that, and is paid for elsewhere.
+    pub fn optimism(&mut self, sample: &Sample) -> f64 {
+        let count = self.program.free.len();
+        let Some(gram) = (count > 0).then(|| self.normal().damped(|_| LEAST_DAMPING)).flatten() else {
+            return 0.0;
+        };
+        let (lower, mut leverages) = (gram.l_dirty(), vec![0.0; sample.rows()]);
+        for row in 0..count {
+            let (earlier, column) = self.jacobian.split(row);
+            (0..row)
+                .for_each(|index| lanes::add_scaled(column, -lower[(row, index)] as f32, &earlier[index]));
+            lanes::scale(column, (1.0 / lower[(row, row)]) as f32);
+            lanes::update(&mut leverages, column, column, |sum, part, _| sum + part * part);
+        }
+        self.program.spend((count * (count + 5) / 2 + 8) as u64);
+        let mut odds = leverages.clone();
+        lanes::update(&mut odds, &leverages, &leverages, |_, h, _| h / (1.0 - h).fast_max(0.02.into()));
+        let reliance = f64::from(lanes::dot(&odds, &leverages));
+        lanes::update(&mut odds, &self.linearized.residuals, &leverages, |odds, residual, _| {
+            residual * odds * (1.0 + odds)
+        });
+        let variance = if sample.classes { 1.0 } else { self.loss.max(sample.floor) / sample.count as f64 };
+        let left_out = f64::from(lanes::dot(&odds, &self.linearized.residuals)) / variance;
+        let nats =
+            super::tune(42, 1.0) * (left_out - 0.7 * count as f64).max(0.0) + super::tune(43, 1.0) * reliance;
+        nats.min(super::tune(45, 60.0))
+    }
+
     fn fill_jacobian(&mut self, rows: usize) {
         let count = self.program.free.len();
         self.jacobian.reset(rows, count);

@@ -21,6 +21,8 @@ pub struct Sample {
     pub null_loss: f64,
     /// The best constant.
     pub center: f64,
+    /// From the lowest target to the highest.
+    pub width: f64,
     /// A numeric fit with this loss or less is exact.
     pub floor: f64,
     /// For classes, the price of the mean squared margin. It keeps a fit finite where the classes
@@ -56,8 +58,21 @@ impl Sample {
         } else {
             (mean, total(&|y| (y - mean) * (y - mean)).max(1e-30))
         };
-        let floor = RESOLUTION * total(&|y| y * y).clamp(null_loss, 100.0 * null_loss);
-        Self { count, features, target, weights, classes, null_loss, center, floor, ridge: Self::RIDGE }
+        let floor = RESOLUTION * total(&|y| y * y).clamp(null_loss, 30.0 * null_loss);
+        let spread = lanes::Spread::of(&target);
+        let width = f64::from(spread.high - spread.low);
+        Self {
+            width,
+            count,
+            features,
+            target,
+            weights,
+            classes,
+            null_loss,
+            center,
+            floor,
+            ridge: Self::RIDGE,
+        }
     }
 
     /// The number of rows after padding.
@@ -92,6 +107,16 @@ impl Sample {
         } else {
             self.count as f64 / 2.0 * libm::log(loss.max(self.floor) / self.null_loss)
         }
+    }
+
+    /// Whether a value on a front leaves so little error that noise is no concern.
+    pub fn is_precise(&self, value: f64) -> bool {
+        !self.classes && value < -3.5 * self.count as f64
+    }
+
+    /// Whether a value on a front is that of an exact fit, give or take its penalties.
+    pub fn is_exact(&self, value: f64) -> bool {
+        !self.classes && value < self.nats(self.floor) + 25.0
     }
 
     /// The squared error, or the logistic deviance, of these values. It is infinite if any of them is

@@ -2,14 +2,15 @@
 
 use super::inventor::Inventor;
 use super::lens::Lens;
-use super::pool::{Pool, Term};
 use super::waves::Waves;
 use crate::formula::Op;
 use crate::search::fitting::lanes::{self, Columns};
 use crate::search::fitting::{Fitter, Program, Sample};
+use crate::search::pool::{Pool, Term};
 use crate::search::random::Random;
 use crate::search::tree::{Grammar, Kind, Tree, loose};
 use crate::search::tune;
+use std::borrow::Cow;
 
 /// How many inputs one scan looks at.
 const INPUTS: usize = 40;
@@ -76,7 +77,7 @@ impl Grower {
         let Self { lens, values, waves, donor } = self;
         let program = &mut fitter.program;
 
-        let mut pool = Pool::new(scene.grammar, values, sample.rows());
+        let mut pool = Pool::new(scene.grammar, std::mem::take(values), sample.rows());
         let mut features: Vec<_> = (0..sample.features.count()).collect();
         if features.len() > INPUTS {
             random.keep(&mut features, INPUTS);
@@ -90,7 +91,7 @@ impl Grower {
                 // The other half of a wave, whose argument was the last term added.
                 favorites.extend(pool.call(if op == Op::Sin { Op::Cos } else { Op::Sin }, pool.count() - 1));
             }
-            let term = pool.given(node, size_of(node), &program.values[program.slots[at]]);
+            let term = pool.given(Cow::Borrowed(node), size_of(node), &program.values[program.slots[at]]);
             if at == site && change == Change::Replace {
                 favorites.extend(std::iter::repeat_n(term, nodes.len() / 2 + 1));
             } else if node.parts.is_empty() {
@@ -102,12 +103,12 @@ impl Grower {
             for (node, &slot) in
                 tree.nodes().into_iter().zip(&donor.slots).filter(|(node, _)| !node.parts.is_empty())
             {
-                pool.given(node, size_of(node), &donor.values[slot]);
+                pool.given(Cow::Borrowed(node), size_of(node), &donor.values[slot]);
             }
         }
         for term in scene.terms {
             donor.load(term, sample);
-            favorites.push(pool.given(term, 1, donor.result()));
+            favorites.push(pool.given(Cow::Borrowed(term), 1, donor.result()));
         }
 
         let (inputs, blocks) = (features.len(), pool.count() - features.len());
@@ -146,6 +147,7 @@ impl Grower {
             }
         }
         program.work += pool.work + std::mem::take(&mut donor.work);
+        *values = pool.values;
     }
 
     /// Sets the lens on a site, and returns the loss that the change would leave without a term.

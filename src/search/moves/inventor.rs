@@ -1,7 +1,7 @@
 //! Draws random terms: bare ones as laws have them, and ones with constants suited to the data's spread.
 
-use super::pool::{Pool, Term};
 use crate::formula::Op;
+use crate::search::pool::{Pool, Term};
 use crate::search::random::Random;
 use std::f32::consts::TAU;
 
@@ -60,8 +60,8 @@ impl Inventor<'_, '_> {
         let choices = [Square, Square, Square, Div, Sqrt, Log, Exp, Neg, Sin, Cos, Tanh, Abs];
         let grammar = self.pool.grammar;
         match (0..4).map(|_| self.random.pick(&choices)).find(|&op| grammar.can_write(op))? {
-            Div => self.pool.reciprocal(a),
-            Neg => self.apply(Exp, a, -1.0, 0.0),
+            Div => self.pool.power(a, -1),
+            Neg => self.pool.decay(a),
             op => self.pool.call(op, a),
         }
     }
@@ -130,7 +130,7 @@ impl Inventor<'_, '_> {
     /// op(weight·a + offset), where division stands for the reciprocal.
     fn apply(&mut self, op: Op, a: Term, weight: f32, offset: f32) -> Option<Term> {
         let inside = self.pool.affine(a, weight, offset);
-        if op == Op::Div { self.pool.reciprocal(inside) } else { self.pool.call(op, inside) }
+        if op == Op::Div { self.pool.power(inside, -1) } else { self.pool.call(op, inside) }
     }
 
     /// A curve in one term, with its bend within or near the term's range.

@@ -1,5 +1,6 @@
-//! Blind edits of a tree: mutations, crossover, and rewrites that keep its values but open other paths.
+//! Blind edits of a tree: mutation and crossover.
 
+use super::rewrite::rewrite;
 use crate::formula::Op;
 use crate::search::fitting::Sample;
 use crate::search::random::Random;
@@ -24,9 +25,7 @@ pub fn kick(tree: &Tree, donor: Option<&Tree>, sample: &Sample, random: &mut Ran
             13 => shake(node, random)?,
             14 => random.pick(&donor.unwrap_or(tree).nodes()).clone(),
             15 => node.clone().join(random.pick(&[Op::Mul, Op::Div]), Tree::input(random.below(features))),
-            16 => expand(node, random)?,
-            17 | 18 => collect(node, random)?,
-            _ => complete_square(node)?,
+            _ => rewrite(node, random)?,
         };
         Some(tree.replacing(site, &new))
     })
@@ -75,52 +74,4 @@ fn shake(node: &Tree, random: &mut Random) -> Option<Tree> {
     let reach = random.pick(&[1.001, 1.3, 3.0]);
     sum.parts.iter_mut().for_each(|(_, weight)| *weight *= f64::from(random.log_between(1.0 / reach, reach)));
     (!sum.parts.is_empty()).then_some(sum)
-}
-
-fn factors(tree: &Tree) -> Vec<(Tree, f64)> {
-    if tree.kind == Kind::Product { tree.parts.clone() } else { vec![(tree.clone(), 1.0)] }
-}
-
-/// a·(b + c) becomes a·b + a·c.
-fn expand(node: &Tree, random: &mut Random) -> Option<Tree> {
-    let mut rest = (node.kind == Kind::Product).then(|| node.clone())?;
-    let (sum, power) = &mut rest.parts[random.below(node.parts.len())];
-    let offset = sum.offset().filter(|_| *power > 0.0)?;
-    *power -= 1.0;
-    let terms = sum.parts.clone().into_iter().chain([(Tree::constant(1.0), offset)]);
-    Some(Tree::sum(terms.map(|(term, weight)| (term.join(Op::Mul, rest.clone()), weight)).collect(), 0.0))
-}
-
-/// a·b + a·c + d becomes a·(b + c) + d.
-fn collect(node: &Tree, random: &mut Random) -> Option<Tree> {
-    let offset = node.offset().filter(|_| node.parts.len() > 1)?;
-    let mut choices = factors(&node.parts[random.below(node.parts.len())].0);
-    let (common, power) = choices.swap_remove(random.below(choices.len()));
-    let shares = |(term, _): &(Tree, f64)| {
-        factors(term).iter().any(|(factor, other)| *factor == common && other * power > 0.0)
-    };
-    let (sharing, mut others): (Vec<_>, Vec<_>) = node.parts.iter().cloned().partition(shares);
-    if sharing.len() < 2 {
-        return None;
-    }
-    let common = common.power(power.signum());
-    let quotients = sharing.into_iter().map(|(term, weight)| (term.join(Op::Div, common.clone()), weight));
-    others.push((Tree::sum(quotients.collect(), 0.0).join(Op::Mul, common), 1.0));
-    Some(Tree::sum(others, offset))
-}
-
-/// a·u² + b·u becomes a·(u + h)² − a·h².
-fn complete_square(node: &Tree) -> Option<Tree> {
-    let (offset, terms) = (node.offset()?, &node.parts);
-    let (linear, square) = terms.iter().enumerate().find_map(|(linear, (term, _))| {
-        let is_square = |other: &Tree| {
-            other.kind == Kind::Product && matches!(&other.parts[..], [(base, 2.0)] if base == term)
-        };
-        Some((linear, terms.iter().position(|(other, _)| is_square(other))?))
-    })?;
-    let (a, half) = (terms[square].1, terms[linear].1 / terms[square].1 / 2.0);
-    let mut terms = terms.clone();
-    terms[square].0 = terms[linear].0.clone().affine(1.0, half).power(2.0);
-    terms.remove(linear);
-    Some(Tree::sum(terms, offset - a * half * half))
 }

@@ -4,10 +4,11 @@ mod grow;
 mod inventor;
 mod kick;
 mod lens;
-mod pool;
 mod prune;
+mod rewrite;
 mod waves;
 
 pub use grow::{Grower, Scene};
 pub use kick::kick;
-pub use prune::Cuts;
+pub use prune::{Cuts, flatten};
+pub use rewrite::shorten;

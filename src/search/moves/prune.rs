@@ -1,7 +1,8 @@
 //! Makes a fitted tree shorter by pinning a constant: to 0, to ±1, or to another's value.
 
 use crate::formula::Op;
-use crate::search::fitting::{Bowl, Fitter, ONES, Pin, Program};
+use crate::search::fitting::{Bowl, Fitter, ONES, Pin, Program, lanes};
+use crate::search::random::Random;
 use crate::search::tree::{Kind, Tree};
 
 /// The cuts that could be made in a tree.
@@ -64,4 +65,22 @@ impl Cuts {
         program.store(&mut tree);
         tree
     }
+}
+
+/// Replaces a subtree that matters little by its mean. `fitter` must hold the tree.
+pub fn flatten(tree: &Tree, fitter: &mut Fitter, random: &mut Random) -> Option<Tree> {
+    let Fitter { program, linearized, .. } = fitter;
+    program.backward(&linearized.scales, true);
+    let mut effect = vec![0.0; linearized.scales.len()];
+    let rate = |(site, &slot): (usize, &usize)| {
+        let adjoint = &program.adjoints[slot];
+        lanes::multiply(&mut effect, adjoint, &program.values[slot]);
+        let mean = lanes::dot(&effect, adjoint) / lanes::dot(adjoint, adjoint);
+        lanes::add_scaled(&mut effect, -mean, adjoint);
+        (lanes::dot(&effect, &effect) * random.log_between(0.01, 1.0), site, mean)
+    };
+    let rated = program.slots.iter().enumerate().map(rate).filter(|&(harm, ..)| harm > 0.0);
+    let (_, site, mean) = rated.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    program.spend(4 * program.slots.len() as u64);
+    Some(tree.replacing(site, &Tree::constant(mean.into())))
 }

@@ -3,9 +3,9 @@
 //! Rows are binned by the sine's argument, so one periodogram costs the same for any number of rows.
 
 use super::inventor::Inventor;
-use super::pool::Term;
 use crate::formula::Op;
 use crate::search::fitting::lanes::{self, Columns};
+use crate::search::pool::Term;
 use std::f32::consts::TAU;
 
 const BINS: usize = 80;
@@ -79,8 +79,12 @@ impl Waves {
 }
 
 fn argument(inventor: &mut Inventor, mut a: Term, mut b: Term) -> Option<Term> {
-    match inventor.random.below(12) {
+    match inventor.random.below(13) {
         0..3 => Some(a),
+        10 => {
+            let (product, third) = (inventor.pool.join(Op::Mul, a, b)?, inventor.operand());
+            inventor.pool.join(inventor.random.pick(&[Op::Mul, Op::Div, Op::Div]), product, third)
+        }
         3..6 => {
             inventor.pool.join(inventor.random.pick(&[Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Div]), a, b)
         }

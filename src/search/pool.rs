@@ -4,29 +4,30 @@ use crate::formula::Op;
 use crate::search::fitting::lanes::{self, Columns, Spread};
 use crate::search::fitting::{CALL_WORK, work_of};
 use crate::search::tree::{Grammar, Tree, is_unit};
+use std::borrow::Cow;
 
 /// A term's place in the pool.
 pub type Term = usize;
 
 pub struct Pool<'a> {
     pub grammar: &'a Grammar,
-    pub values: &'a mut Columns,
+    pub values: Columns,
     /// Each with roughly its size.
     recipes: Vec<(Recipe<'a>, usize)>,
     pub work: u64,
 }
 
-#[derive(Clone, Copy)]
 enum Recipe<'a> {
     Input(usize),
-    Given(&'a Tree),
+    Given(Cow<'a, Tree>),
     Affine(Term, f32, f32),
     Apply(Op, Term, Term),
-    Reciprocal(Term),
+    Power(Term, i32),
+    Decay(Term),
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(grammar: &'a Grammar, values: &'a mut Columns, rows: usize) -> Self {
+    pub fn new(grammar: &'a Grammar, mut values: Columns, rows: usize) -> Self {
         values.reset(rows, 0);
         Self { grammar, values, recipes: Vec::with_capacity(128), work: 0 }
     }
@@ -60,7 +61,7 @@ impl<'a> Pool<'a> {
         self.note(Recipe::Input(feature), 1, 1)
     }
 
-    pub fn given(&mut self, tree: &'a Tree, size: usize, values: &[f32]) -> Term {
+    pub fn given(&mut self, tree: Cow<'a, Tree>, size: usize, values: &[f32]) -> Term {
         self.values.push().1.copy_from_slice(values);
         self.note(Recipe::Given(tree), size, 1)
     }
@@ -85,12 +86,25 @@ impl<'a> Pool<'a> {
         self.join(op, a, a)
     }
 
-    pub fn reciprocal(&mut self, a: Term) -> Option<Term> {
-        self.grammar.has(Op::Div).then(|| {
+    pub fn power(&mut self, a: Term, power: i32) -> Option<Term> {
+        let writable =
+            (power > 0 || self.grammar.has(Op::Div)) && (power == -1 || self.grammar.can_write(Op::Square));
+        writable.then(|| {
             let (earlier, out) = self.values.push();
-            lanes::update(out, &earlier[a], &earlier[a], |_, a, _| 1.0 / a);
-            self.note(Recipe::Reciprocal(a), self.size(a), 2)
+            lanes::update(out, &earlier[a], &earlier[a], |_, a, _| {
+                let raised = (1..power.abs()).fold(a, |raised, _| raised * a);
+                if power < 0 { 1.0 / raised } else { raised }
+            });
+            self.note(Recipe::Power(a, power), self.size(a) + power.unsigned_abs() as usize - 1, 3)
         })
+    }
+
+    /// exp(−a)
+    pub fn decay(&mut self, a: Term) -> Option<Term> {
+        let term = self.call(Op::Exp, a)?;
+        self.values[term].iter_mut().for_each(|value| *value = 1.0 / *value);
+        self.recipes[term].0 = Recipe::Decay(a);
+        Some(term)
     }
 
     /// Nothing, if the term is constant or undefined somewhere.
@@ -102,11 +116,12 @@ impl<'a> Pool<'a> {
     pub fn tree(&self, term: Term) -> Tree {
         match self.recipes[term].0 {
             Recipe::Input(feature) => Tree::input(feature),
-            Recipe::Given(tree) => tree.clone(),
+            Recipe::Given(ref tree) => tree.as_ref().clone(),
             Recipe::Affine(a, weight, offset) => self.tree(a).affine(weight.into(), offset.into()),
             Recipe::Apply(op, a, _) if op.arity() == 1 => self.tree(a).call(op),
             Recipe::Apply(op, a, b) => self.tree(a).join(op, self.tree(b)),
-            Recipe::Reciprocal(a) => self.tree(a).power(-1.0),
+            Recipe::Power(a, power) => self.tree(a).power(power.into()),
+            Recipe::Decay(a) => self.tree(a).call(Op::Neg).call(Op::Exp),
         }
     }
 }
