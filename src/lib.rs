@@ -23,6 +23,8 @@ pub mod reason; // Answers questions about one formula.
 
 pub mod knowledge; // Carries ranges, directions and terms from run to run.
 
+pub mod survey; // Computes what plots show of a model. Never knows how it is drawn.
+
 pub mod protocol; // The tasks that a worker accepts, and their results.
 
 #[cfg(any(test, feature = "page"))]

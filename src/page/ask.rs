@@ -35,6 +35,23 @@ impl App {
         self.ask_with(true, task)
     }
 
+    /// Like [`App::ask`], for questions that change faster than they are answered, as when a slider is
+    /// dragged. Each comes with the name of its series. It waits for the one before it in that series, whose
+    /// answer [`Answer::latest`] gives meanwhile.
+    pub fn ask_in_series<T>(
+        self,
+        task: impl Fn() -> Option<(String, T)> + Send + Sync + 'static,
+    ) -> Answer<T::Output>
+    where
+        T: Task<Output: Send + Sync> + Send + Sync,
+    {
+        let ask = move |table| {
+            let (series, task) = task()?;
+            Some(Question { series: Some(series), ..Question::new(task, table, false) })
+        };
+        Answer { untyped: Untyped::new(self, Box::new(ask)), output: PhantomData }
+    }
+
     fn ask_with<T>(
         self,
         shared: bool,
@@ -57,7 +74,7 @@ impl<Output: Send + Sync + 'static> Answer<Output> {
     /// Like [`Answer::get`], but until that is known, the last answer on this table. Plots use it so that
     /// they don't blink.
     pub fn latest(&self) -> Option<Shared<Output>> {
-        typed(self.untyped.output(|heard, question| heard.table == question.table))
+        typed(self.untyped.output(Question::follows))
     }
 
     pub fn error(&self) -> Option<String> {
@@ -95,17 +112,22 @@ fn typed<Output: Send + Sync + 'static>(output: Option<AnyOutput>) -> Option<Sha
 struct Question {
     /// The task as JSON, which is how questions are compared.
     key: String,
+    series: Option<String>,
     table: Shared<Table>,
     start: Arc<Starter>,
 }
 
 impl PartialEq for Question {
     fn eq(&self, other: &Self) -> bool {
-        self.table == other.table && self.key == other.key
+        self.follows(other) && self.key == other.key
     }
 }
 
 impl Question {
+    fn follows(&self, other: &Self) -> bool {
+        self.table == other.table && self.series == other.series
+    }
+
     fn new<T: Task<Output: Send + Sync> + Send + Sync>(task: T, table: Shared<Table>, shared: bool) -> Self {
         let key = js_sys::JSON::stringify(&to_js(&task)).ok().and_then(|json| json.as_string());
         let start = move |table: &Shared<Table>, listen: Listener| {
@@ -118,7 +140,7 @@ impl Question {
                 });
             })
         };
-        Self { key: key.unwrap_or_default(), table, start: Arc::new(start) }
+        Self { key: key.unwrap_or_default(), series: None, table, start: Arc::new(start) }
     }
 }
 
@@ -142,13 +164,17 @@ impl Drop for Running {
 impl Untyped {
     fn new(app: App, ask: Asker) -> Self {
         let table = app.select(|state| state.table.clone());
-        let question = Memo::new(move |_| ask(table.get()?));
-        let this = Self {
-            question,
-            output: RwSignal::new(None),
-            ending: RwSignal::new(None),
-            progress: RwSignal::new(None),
-        };
+        let ending = RwSignal::new(None::<(Question, _)>);
+        let question = Memo::new(move |old: Option<&Option<Question>>| {
+            let new = ask(table.get()?)?;
+            let is_ahead = |old: &&Question| {
+                new.series.is_some()
+                    && new.follows(old)
+                    && ending.read().as_ref().is_none_or(|(ended, _)| ended != *old)
+            };
+            Some(old.and_then(Option::as_ref).filter(is_ahead).cloned().unwrap_or(new))
+        });
+        let this = Self { question, output: RwSignal::new(None), ending, progress: RwSignal::new(None) };
         Effect::new(move |previous: Option<Option<Running>>| {
             drop(previous);
             let question = question.get()?;

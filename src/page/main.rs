@@ -10,6 +10,7 @@ mod site; // The site's own files.
 mod store; // The state, and the effects that it asks for.
 
 mod math; // Typeset formulas.
+mod plots; // Canvases that draw scenes.
 mod ui; // Buttons, fields and dialogs.
 
 mod data; // Opening, sampling and viewing tables.

@@ -11,6 +11,7 @@ pub struct App {
     jobs: StoredValue<Jobs, LocalStorage>,
     /// Fires once the document has taken on a new theme or type size. Canvases `track()` it to redraw.
     pub appearance: Trigger,
+    pub overlays: crate::stage::Overlays,
 }
 
 impl App {
@@ -19,6 +20,7 @@ impl App {
             state: RwSignal::default(),
             jobs: StoredValue::new_local(Jobs::default()),
             appearance: Trigger::new(),
+            overlays: RwSignal::default(),
         }
     }
 

@@ -1,3 +1,13 @@
 //! Tasks on plots.
 
-tasks! {}
+use crate::survey::{
+    AssessOptions, Assessment, LearningCurves, LearningOptions, Sheet, SheetOptions, Truth, TruthOptions,
+};
+
+tasks! {
+    "surveyPlane": SheetOptions => Sheet = |options, call| options.survey(call.table)?;
+    "assessRows": AssessOptions => Assessment = |options, call| options.assess(call.crew, call.table).await?;
+    "trueSigns": TruthOptions => Truth = |options, call| options.truth(call.table)?;
+    "learningCurves": LearningOptions => LearningCurves =
+        |options, call| options.trace(call.crew, call.show).await?;
+}

@@ -50,3 +50,19 @@ pub enum ViewKind {
     /// A numeric formula against the target, and its residuals.
     Fit,
 }
+
+impl crate::app::View {
+    /// The plot's other inputs are then held at the row's own values.
+    pub fn choose_row(&mut self, row: Option<usize>) {
+        (self.row, self.leaf) = (row, None);
+        self.stage.held.retain(|_, _| row.is_none());
+    }
+
+    /// Chooses a leaf of the tree on show, or lets go of it if it is chosen already.
+    pub fn choose_leaf(&mut self, leaf: Option<usize>) {
+        (self.row, self.leaf) = (None, leaf.filter(|_| leaf != self.leaf));
+        if self.leaf.is_some() && self.model == crate::app::Model::RuleLists {
+            self.model = crate::app::Model::Trees;
+        }
+    }
+}

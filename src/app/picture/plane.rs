@@ -1,0 +1,152 @@
+//! Places a table's rows on the plane of two columns, and holds the other columns still.
+
+use super::{Axis, Mark, Marks, Scale, rounded};
+use crate::app::Shared;
+use crate::formula::number_text;
+use crate::survey::{Point, Span};
+use crate::table::{Column, MISSING, Table, Values};
+use std::sync::Arc;
+
+/// A typical value is judged from about this many rows.
+const SAMPLE: usize = 1000;
+
+#[derive(Clone)]
+pub struct Plane {
+    pub axes: [Axis; 2],
+    /// One for each row; NaN if it lacks either column.
+    pub points: Arc<Vec<Point>>,
+    /// How many rows do.
+    pub unplaced: usize,
+}
+
+/// An input that isn't an axis, and the value at which a model is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Held {
+    /// Its span is what a slider covers.
+    pub axis: Axis,
+    pub value: f64,
+}
+
+/// How a row's mark departs from its kind's plain one, as bits to add to `kind * VARIANTS`.
+pub(super) const FLAGGED: u16 = 1;
+pub(super) const FAINT: u16 = 2;
+pub(super) const HOLLOW: u16 = 4;
+pub(super) const VARIANTS: u16 = 8;
+
+impl Plane {
+    /// With `span`, numeric axes cover that in place of their values.
+    pub fn new(columns: [&Column; 2], span: Option<Span>) -> Self {
+        let mut points = vec![[0.0; 2]; columns[0].rows()];
+        let axes = [0, 1].map(|axis| {
+            let (column, points) = (columns[axis], &mut points[..]);
+            match &column.values {
+                Values::Number(values) => {
+                    for row in 0..points.len() {
+                        points[row][axis] = values[row];
+                    }
+                    Axis::around(&column.name, span.unwrap_or_else(|| Span::of(values)), Scale::Number)
+                }
+                Values::Category { labels, codes } => {
+                    for row in 0..points.len() {
+                        let code = if codes[row] == MISSING { f64::NAN } else { f64::from(codes[row]) };
+                        points[row][axis] = code + jitter(row, axis);
+                    }
+                    Axis::of_labels(&column.name, labels.clone())
+                }
+            }
+        });
+        let unplaced = points.iter().filter(|[x, y]| !(x + y).is_finite()).count();
+        Self { axes, points: points.into(), unplaced }
+    }
+
+    /// The rows as marks. Each of `kinds` is an index into `plain` times [`VARIANTS`], plus its bits.
+    pub(super) fn marks(
+        &self,
+        plain: &[Mark],
+        kinds: Vec<u16>,
+        describe: impl Fn(usize) -> String + Send + Sync + 'static,
+    ) -> Marks {
+        let variant = |index: u16| Mark {
+            flagged: index & FLAGGED != 0,
+            faint: index & FAINT != 0,
+            hollow: index & HOLLOW != 0,
+            ..plain[usize::from(index / VARIANTS)]
+        };
+        let marks = (0..plain.len() as u16 * VARIANTS).map(variant).collect();
+        Marks { points: self.points.clone(), kinds, marks, describe: Some(Arc::new(describe)) }
+    }
+
+    /// "weight from 1,613 to 5,140 across, and year from 70 to 82 up".
+    pub(super) fn extent(&self) -> String {
+        let [across, up] = [0, 1].map(|index| match &self.axes[index] {
+            Axis { name, scale: Scale::Labels(_), .. } => name.clone(),
+            axis => format!(
+                "{} from {} to {}",
+                axis.name,
+                axis.read(axis.unpadded().low),
+                axis.read(axis.unpadded().high)
+            ),
+        });
+        format!("{across} across, and {up} up")
+    }
+}
+
+/// Spreads a category's rows evenly over its band, the same way every time.
+fn jitter(row: usize, axis: usize) -> f64 {
+    // The plastic number's powers, as fractions of 2³², leave the fewest clumps in two dimensions.
+    let share = f64::from((row as u32).wrapping_mul([3_242_174_889, 2_447_445_414][axis])) / 4_294_967_296.0;
+    0.56 * (share - 0.5)
+}
+
+/// A cell as a place on its column's axis.
+fn place(column: &Column, row: usize) -> Option<f64> {
+    (!column.is_missing(row)).then(|| match &column.values {
+        Values::Number(values) => values[row],
+        Values::Category { codes, .. } => codes[row].into(),
+    })
+}
+
+impl Held {
+    /// At `chosen`, or else at `row`'s value, or else at the median or the commonest category.
+    pub(super) fn new(column: &Column, chosen: Option<f64>, row: Option<usize>) -> Self {
+        let rows = (0..column.rows()).step_by(column.rows() / SAMPLE / 2 * 2 + 1);
+        let mut places: Vec<_> = rows.filter_map(|row| place(column, row)).collect();
+        places.sort_by(f64::total_cmp);
+        let (axis, typical) = match &column.values {
+            Values::Number(_) => {
+                let axis = Axis { name: column.name.clone(), span: Span::of(&places), scale: Scale::Number };
+                (axis, places.get(places.len() / 2))
+            }
+            Values::Category { labels, .. } => {
+                let commonest = places.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
+                (Axis::of_labels(&column.name, labels.clone()), commonest.map(|run| &run[0]))
+            }
+        };
+        let chosen = chosen.filter(|&value| axis.span.padded(0.01).contains(value));
+        let value = chosen.or_else(|| place(column, row?)).or(typical.copied()).unwrap_or(0.0);
+        Self { axis, value }
+    }
+
+    pub fn reading(&self) -> String {
+        self.axis.read(self.value)
+    }
+}
+
+/// "Row 7", and a line for each of `columns`.
+pub(super) fn describe_row(table: &Shared<Table>, columns: &[usize], row: usize) -> String {
+    let mut text = format!("Row {}", row + 1);
+    for (place, &index) in columns.iter().enumerate() {
+        let column = &table.columns()[index];
+        let cell = match &column.values {
+            _ if columns[..place].contains(&index) => continue,
+            _ if column.is_missing(row) => "missing".into(),
+            Values::Category { labels, codes } => labels[codes[row] as usize].clone(),
+            Values::Number(values) if values[row].fract() == 0.0 => {
+                number_text(values[row]).replace('-', "−")
+            }
+            Values::Number(values) => rounded(values[row]),
+        };
+        text += &format!("\n{}: {cell}", column.name);
+    }
+    text
+}

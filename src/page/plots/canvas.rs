@@ -1,0 +1,182 @@
+//! Keeps one canvas showing its scene, through changes of size, theme and camera.
+//!
+//! Invariant: it draws at most once a frame, and only after something has changed.
+
+use super::Hooks;
+use super::figure::{Camera, Drawn, draw_scene, slide};
+use super::gestures::{self, Hand};
+use super::pen::Pen;
+use super::theme::Theme;
+use leptos::prelude::window;
+use slopewise::app::picture::{Body, Rect, Scene};
+use slopewise::survey::Point;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    AbortController, AddEventListenerOptions, Element, EventTarget, HtmlCanvasElement, HtmlElement,
+    ResizeObserver,
+};
+
+pub struct Canvas {
+    pub figure: HtmlElement,
+    pub element: HtmlCanvasElement,
+    pub hooks: Rc<Hooks>,
+    pub scene: RefCell<Rc<Scene>>,
+    pub camera: Cell<Camera>,
+    pub drawn: RefCell<Option<Drawn>>,
+    pub hand: RefCell<Hand>,
+    theme: RefCell<Option<Rc<Theme>>>,
+    is_due: Cell<bool>,
+    /// Removes the listeners.
+    leaving: AbortController,
+    observer: OnceCell<ResizeObserver>,
+}
+
+impl Canvas {
+    pub fn new(figure: HtmlElement, hooks: Rc<Hooks>) -> Rc<Self> {
+        let canvas = Rc::new(Self {
+            element: part_of(&figure, "canvas").unchecked_into(),
+            figure,
+            hooks,
+            scene: RefCell::default(),
+            camera: Cell::default(),
+            drawn: RefCell::default(),
+            hand: RefCell::default(),
+            theme: RefCell::default(),
+            is_due: Cell::new(false),
+            leaving: AbortController::new().expect("it takes no arguments"),
+            observer: OnceCell::new(),
+        });
+        // Drawn at once, or the old picture would be shown stretched for a frame.
+        let resized = canvas.callback(|canvas, _| {
+            canvas.theme.take();
+            canvas.draw();
+        });
+        canvas
+            .observer
+            .get_or_init(|| ResizeObserver::new(&resized).expect("the callback is a function"))
+            .observe(&canvas.element);
+        canvas.watch_density();
+        gestures::listen(&canvas);
+        canvas
+    }
+
+    /// A window that moves to another screen keeps its size, but not its pixels.
+    fn watch_density(self: &Rc<Self>) {
+        if let Ok(Some(query)) =
+            window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()))
+        {
+            self.on(&query, "change", |canvas, _| canvas.redraw());
+        }
+    }
+
+    pub fn restyle(self: &Rc<Self>) {
+        self.theme.take();
+        self.redraw();
+    }
+
+    /// A JavaScript function that doesn't keep the canvas alive.
+    fn callback(self: &Rc<Self>, handle: fn(&Rc<Self>, JsValue)) -> js_sys::Function {
+        let weak = Rc::downgrade(self);
+        let call = move |event| {
+            weak.upgrade().into_iter().for_each(|canvas| handle(&canvas, JsValue::clone(&event)))
+        };
+        Closure::<dyn Fn(JsValue)>::new(call).into_js_value().unchecked_into()
+    }
+
+    pub fn on(self: &Rc<Self>, target: &EventTarget, event: &str, handle: fn(&Rc<Self>, JsValue)) {
+        let options = AddEventListenerOptions::new();
+        options.set_signal(&self.leaving.signal());
+        options.set_passive(false);
+        let callback = self.callback(handle);
+        _ = target
+            .add_event_listener_with_callback_and_add_event_listener_options(event, &callback, &options);
+    }
+
+    pub fn part(&self, selector: &str) -> HtmlElement {
+        part_of(&self.figure, selector)
+    }
+
+    pub fn set_flag(&self, class: &str, on: bool) {
+        _ = self.figure.class_list().toggle_with_force(class, on);
+    }
+
+    pub fn show(self: &Rc<Self>, scene: Scene) {
+        if !scene.shares_plane_with(&self.scene.borrow()) {
+            self.camera.set(Camera { window: None, ..self.camera.get() });
+            gestures::hide_tip(self);
+        }
+        _ = self.element.set_attribute("aria-label", &scene.title);
+        self.part("figcaption").set_text_content(Some(&format!("{} {}", scene.description, scene.note)));
+        self.set_flag("blank", matches!(scene.body, Body::Blank));
+        self.set_flag("painting", scene.takes_paint);
+        self.scene.replace(scene.into());
+        self.redraw();
+    }
+
+    pub fn look(self: &Rc<Self>, camera: Camera) {
+        self.camera.set(camera);
+        gestures::hide_tip(self);
+        self.redraw();
+    }
+
+    fn redraw(self: &Rc<Self>) {
+        if !self.is_due.replace(true) {
+            _ = window().request_animation_frame(&self.callback(|canvas, _| {
+                canvas.is_due.set(false);
+                canvas.draw();
+            }));
+        }
+    }
+
+    pub fn theme(&self) -> Option<Rc<Theme>> {
+        let mut theme = self.theme.borrow_mut();
+        if theme.is_none() {
+            *theme = Theme::of(&self.element).map(Rc::new);
+        }
+        theme.clone()
+    }
+
+    pub fn size(&self) -> Point {
+        let rect = self.element.get_bounding_client_rect();
+        [rect.width(), rect.height()]
+    }
+
+    fn draw(&self) {
+        let (size @ [width, height], camera) = (self.size(), self.camera.get());
+        let Some(theme) = self.theme().filter(|_| width >= 1.0 && height >= 1.0) else { return };
+        self.set_flag("zoomed", camera.window.is_some());
+        let pen = Pen::new(&self.element, size, window().device_pixel_ratio(), &theme);
+        let room = Rect { left: 0.0, top: 0.0, width, height }.inset(
+            0.3 * pen.em,
+            0.7 * pen.em,
+            0.2 * pen.em,
+            0.5 * pen.em,
+        );
+        let reserved = f64::from(self.part(".plot-tools").offset_width());
+        let drawn = draw_scene(&pen, &self.scene.borrow(), camera, room, reserved);
+        self.drawn.replace(Some(drawn));
+        (self.hooks.framed)(camera.window);
+    }
+
+    /// The title and the picture as a slide, unless there is no picture.
+    pub fn slide(&self) -> Option<(String, HtmlCanvasElement)> {
+        let scene = self.scene.borrow();
+        if matches!(scene.body, Body::Blank) {
+            return None;
+        }
+        Some((scene.title.clone(), slide(&scene, self.camera.get(), &*self.theme()?)))
+    }
+}
+
+fn part_of(figure: &Element, selector: &str) -> HtmlElement {
+    figure.query_selector(selector).ok().flatten().expect("the plot has this part").unchecked_into()
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.leaving.abort();
+        self.observer.get().into_iter().for_each(ResizeObserver::disconnect);
+    }
+}

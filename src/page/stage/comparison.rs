@@ -1,0 +1,38 @@
+//! The four slope methods against each other: on this table, and as the rows grow in number.
+
+use super::Show;
+use crate::plots::Hooks;
+use leptos::prelude::*;
+use slopewise::app::picture::{Answers, Plane, Scene, Stage, learning_scene};
+use slopewise::slopes::Method;
+
+pub fn methods(show: Show) -> AnyView {
+    let plots: Vec<_> = Method::ALL.into_iter().map(|method| method_plot(show, method)).collect();
+    view! { <div class="comparison">{plots}</div> }.into_any()
+}
+
+fn method_plot(show: Show, method: Method) -> AnyView {
+    let Show { app, stage, .. } = show;
+    let found = app.ask(move || Some(stage.get()?.by_method(method, None).signs()?.options.clone()));
+    let explanation = app.ask(move || stage.get()?.by_method(method, None).explain_options());
+    let scene = move |stage: &Stage, plane: &Plane| {
+        if let Some(error) = found.error() {
+            return Scene::blank(method.name(), &format!("{}: {error}", method.name()));
+        }
+        let answers =
+            Answers { truth: show.truth.get(), explanation: explanation.get(), ..Answers::default() };
+        stage.by_method(method, found.get()).scene(plane, &answers)
+    };
+    show.plot("method", scene, show.picking(|_| false))
+}
+
+pub fn learning_curves(show: Show) -> AnyView {
+    let curves = show.app.ask(move || show.stage.get()?.learning_options());
+    let scene = move |stage: &Stage, _: &Plane| match (curves.error(), stage.signs()) {
+        (None, Some(signs)) => {
+            learning_scene(&curves.get().map(|curves| (*curves).clone()).unwrap_or_default(), &signs.by)
+        }
+        (error, _) => Scene::blank("Learning curves", &error.unwrap_or_default()),
+    };
+    show.plot("main", scene, Hooks::default())
+}
