@@ -44,6 +44,10 @@ impl Span {
         Self { low: low - room, high: high + room }
     }
 
+    pub fn of_axis(points: &[Point], axis: usize) -> Self {
+        Self::of(&points.iter().map(|point| point[axis]).collect::<Vec<_>>())
+    }
+
     /// Like [`Span::of`], but leaves out the far tails that a pole makes.
     pub fn of_most(values: &[f64]) -> Self {
         let stride = values.len() / 4000 * 2 + 1;

@@ -56,12 +56,14 @@ impl Grid {
         Some(place(1)? * self.size[0] + place(0)?)
     }
 
-    /// Each cell's corners, in order around it.
-    pub fn cells(&self) -> impl Iterator<Item = [usize; 4]> + use<> {
+    /// The corners of the cell whose bottom left is the point `index`, in order around it.
+    pub fn cell(&self, index: usize) -> [usize; 4] {
+        [index, index + 1, index + self.size[0] + 1, index + self.size[0]]
+    }
+
+    fn cells(&self) -> impl Iterator<Item = [usize; 4]> {
         let [across, up] = self.size;
-        (0..across * (up - 1))
-            .filter(move |index| index % across != across - 1)
-            .map(move |index| [index, index + 1, index + across + 1, index + across])
+        (0..across * (up - 1)).filter(move |index| index % across != across - 1).map(|index| self.cell(index))
     }
 
     /// Marching squares, at each of `levels`.

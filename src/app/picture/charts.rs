@@ -5,16 +5,12 @@ use super::{Axis, Body, Chart, Ink, Layer, Mark, Marks, Scale, Scene, Shape, Str
 use crate::app::wording::{self, percent};
 use crate::search::{Member, Metric};
 use crate::slopes::{Explanation, Method};
-use crate::survey::{LearningCurves, Point, ROW_COUNTS, Span};
+use crate::survey::{LearningCurves, ROW_COUNTS, Span};
 use crate::table::wording::{counted, grouped};
 use std::sync::Arc;
 
 /// More rows than this in a slope's fit are drawn as plain marks, without their weights.
 const MOST_DISCS: usize = 400;
-
-fn span_of(points: &[Point], axis: usize) -> Span {
-    Span::of(&points.iter().map(|point| point[axis]).collect::<Vec<_>>())
-}
 
 /// Score against size. Item `i` is the member `i % front.len()`.
 pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, baseline: f64) -> Scene {
@@ -31,8 +27,8 @@ pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, basel
     let train: Vec<_> = front.iter().map(|member| point(member, member.train_score)).collect();
     let test: Vec<_> = front.iter().filter_map(|member| Some(point(member, member.test_score?))).collect();
     let points = [&train[..], &test[..]].concat();
-    let sizes = Span { low: 0.0, high: span_of(&points, 0).high.max(8.0) };
-    let scores = span_of(&[&points[..], &[[0.0, baseline]]].concat(), 1).padded(0.05);
+    let sizes = Span { low: 0.0, high: Span::of_axis(&points, 0).high.max(8.0) };
+    let scores = Span::of_axis(&[&points[..], &[[0.0, baseline]]].concat(), 1).padded(0.05);
 
     let guess = Stroke::dashed(Ink::Muted, 1.2);
     let stairs = train.windows(2).flat_map(|pair| [pair[0], [pair[1][0], pair[0][1]], pair[1]]).collect();
@@ -70,7 +66,7 @@ pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, basel
         title: title.into(),
         description,
         legend,
-        body: Body::Chart(Chart { axes, layers }),
+        body: Body::Chart(Chart { axes, layers, lens: None }),
         ..Scene::default()
     }
 }
@@ -88,8 +84,9 @@ pub fn slope_scene(fit: &Explanation, row: usize, input: &str, target: &str) -> 
         Layer::Marks(Marks::alike(points.clone().into(), Mark::new(Shape::Circle, Ink::Accent)))
     }];
     points.push([0.0, 0.0]);
-    let axis =
-        |index, name| Axis::around(&format!("Δ {name}"), span_of(&points, index).padded(0.07), Scale::Number);
+    let axis = |index, name| {
+        Axis::around(&format!("Δ {name}"), Span::of_axis(&points, index).padded(0.07), Scale::Number)
+    };
     let axes = [axis(0, input), axis(1, target)];
     let mut legend = vec![Swatch::Disc.key("weight")];
     let mut description = format!("{title}, fitted to {}", counted(fit.members.len(), "row"));
@@ -108,7 +105,7 @@ pub fn slope_scene(fit: &Explanation, row: usize, input: &str, target: &str) -> 
         title,
         description: description + ".",
         legend,
-        body: Body::Chart(Chart { axes, layers }),
+        body: Body::Chart(Chart { axes, layers, lens: None }),
         ..Scene::default()
     }
 }
@@ -118,7 +115,7 @@ pub fn learning_scene(curves: &LearningCurves, input: &str) -> Scene {
     let points: Vec<_> = (0..shares.len() * methods)
         .map(|item| [(item / methods) as f64, shares[item / methods][item % methods]])
         .collect();
-    let lowest = span_of(&points, 1).low.min(0.5);
+    let lowest = Span::of_axis(&points, 1).low.min(0.5);
     let (mut layers, mut legend, mut description) = (Vec::new(), Vec::new(), String::new());
     for (index, method) in Method::ALL.into_iter().enumerate() {
         let (mark, line) = (Mark::of_class(index), points.iter().skip(index).step_by(methods).copied());
@@ -164,7 +161,7 @@ pub fn learning_scene(curves: &LearningCurves, input: &str) -> Scene {
         note: note.into(),
         description,
         legend,
-        body: Body::Chart(Chart { axes, layers }),
+        body: Body::Chart(Chart { axes, layers, lens: None }),
         takes_paint: false,
     }
 }

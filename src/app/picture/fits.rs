@@ -1,6 +1,6 @@
 //! The pictures of a formula against the rows: its classes or values behind them, its fit and its residuals.
 
-use super::plane::{FLAGGED, HOLLOW, VARIANTS, describe_row};
+use super::plane::{FLAGGED, HELD_OUT, VARIANTS, describe_row};
 use super::stage::Sketch;
 use super::{
     Answers, Axis, Body, Chart, Fits, Ink, Layer, Mark, Marks, Plane, Scale, Scene, Shape, Stage, Stroke,
@@ -9,7 +9,7 @@ use super::{
 use crate::app::Shared;
 use crate::survey::{AssessOptions, Assessment, Model, NO_CLASS, Sheet, Span};
 use crate::table::wording::{counted, grouped};
-use crate::table::{MISSING, Values};
+use crate::table::{Column, MISSING, Values};
 
 const BOUNDARY: Stroke = Stroke::solid(Ink::Text, 2.2);
 const CURVE: Stroke = Stroke::solid(Ink::Class(1), 3.0);
@@ -74,7 +74,7 @@ impl Stage {
         }
         let mut summary = String::new();
         if let Some(assessment) = &answers.assessment {
-            summary += &sketch.mark_held_out(assessment, &mut kinds);
+            summary += &sketch.mark_held_out(assessment, plain[plain.len() / 2], &mut kinds);
             summary += &self.flag_errors(&mut sketch, fits, assessment, &mut kinds);
         }
         sketch.layers.push(Layer::Marks(plane.marks(&plain, kinds, self.fit_describer(fits, answers))));
@@ -115,13 +115,9 @@ impl Stage {
         kinds: &mut [u16],
     ) -> String {
         let Values::Category { codes, .. } = &self.column(self.target).values else { return String::new() };
-        let formulas = fits.model.iter().flat_map(|model| model.formulas().unwrap_or_default());
-        let names: Vec<_> = formulas
-            .flat_map(|formula| {
-                formula.inputs().into_iter().map(|input| input.column.clone()).collect::<Vec<_>>()
-            })
-            .collect();
-        let used: Vec<_> = names.iter().filter_map(|name| self.table.column(name).ok()).collect();
+        let formulas = self.formulas(&[]);
+        let is_used = |column: &&Column| formulas.iter().any(|formula| formula.uses(&column.name));
+        let used: Vec<_> = self.table.columns().iter().filter(is_used).collect();
         let mut wrong = 0;
         for (row, (&code, &class)) in codes.iter().zip(&assessment.classes).enumerate() {
             let code = Some(code as usize);
@@ -199,13 +195,13 @@ impl Stage {
 
         let (mut sketch, mut kinds) = (Sketch::default(), vec![0; target.len()]);
         let stroke = Stroke::solid(Ink::Class(1), 2.0);
-        sketch.legend.extend([Swatch::Mark(DOT).key("training"), Swatch::Line(stroke).key("perfect fit")]);
-        let held_out = sketch.mark_held_out(assessment, &mut kinds);
+        sketch.legend.extend([Swatch::Line(stroke).key("perfect fit"), Swatch::Mark(DOT).key("training")]);
+        let held_out = sketch.mark_held_out(assessment, DOT, &mut kinds);
         sketch.layers.push(Layer::Marks(plane.marks(&[DOT], kinds, self.fit_describer(fits, answers))));
-        sketch.layers.push(Layer::Line(ideal.into(), stroke));
+        sketch.layers.insert(0, Layer::Line(ideal.into(), stroke));
         sketch.layers.extend(self.row.map(|row| Layer::Halo(plane.points[row])));
         let description = format!("{title}, with {}.{held_out}", plane.extent());
-        let body = Body::Chart(Chart { axes: plane.axes, layers: sketch.layers });
+        let body = Body::Chart(Chart { axes: plane.axes, layers: sketch.layers, lens: None });
         Scene { title, description, legend: sketch.legend, body, ..Scene::default() }
     }
 }
@@ -226,15 +222,12 @@ impl Sketch {
     }
 
     /// Returns a sentence on how many there are.
-    fn mark_held_out(&mut self, assessment: &Assessment, kinds: &mut [u16]) -> String {
+    fn mark_held_out(&mut self, assessment: &Assessment, like: Mark, kinds: &mut [u16]) -> String {
         let held_out = kinds.iter_mut().zip(&assessment.held_out).filter(|(_, held)| **held == 1);
-        match held_out.map(|(kind, _)| *kind |= HOLLOW).count() {
+        match held_out.map(|(kind, _)| *kind |= HELD_OUT).count() {
             0 => String::new(),
             count => {
-                self.legend.push(
-                    Swatch::Mark(Mark { hollow: true, ..Mark::new(Shape::Circle, Ink::Muted) })
-                        .key("held out"),
-                );
+                self.legend.push(Swatch::Mark(Mark { ink: Ink::Muted, ..like.held_out() }).key("held out"));
                 format!(" Held out: {}.", counted(count, "row"))
             }
         }

@@ -39,6 +39,10 @@ impl Rect {
         self.left <= x && x <= self.right() && self.top <= y && y <= self.bottom()
     }
 
+    pub fn nearest(self, [x, y]: Point) -> Point {
+        [x.clamp(self.left, self.right()), y.clamp(self.top, self.bottom())]
+    }
+
     /// What is left inside margins, which is never less than a pixel.
     pub fn inset(self, top: f64, right: f64, bottom: f64, left: f64) -> Self {
         Self {
@@ -53,6 +57,8 @@ impl Rect {
 impl Frame {
     /// Canvases drop a path that strays much farther than this, in frames.
     const FARTHEST: f64 = 1e3;
+    /// The share of a frame below which a detail gets a lens.
+    const SMALL_DETAIL: f64 = 0.18;
 
     pub fn to_screen(&self, point: Point) -> Point {
         let share = |axis: usize| self.window[axis].share(point[axis]).clamp(-Self::FARTHEST, Self::FARTHEST);
@@ -84,6 +90,26 @@ impl Frame {
             Span { low: place(self.window[axis].low), high: place(self.window[axis].high) }
         });
         if window.iter().all(|span| span.is_drawable()) { window } else { self.window }
+    }
+
+    /// A frame in the corner farthest from `detail` that enlarges it, if it is in view but small.
+    pub fn lens(&self, detail: Window) -> Option<Self> {
+        let share =
+            (detail[0].length() / self.window[0].length()).max(detail[1].length() / self.window[1].length());
+        let middle = detail.map(|span| span.at(0.5));
+        let [x, y] = self.to_screen(middle);
+        (share < Self::SMALL_DETAIL && self.rect.contains([x, y])).then(|| {
+            let reach = |axis: usize| 0.68 * share * self.window[axis].length();
+            let window =
+                [0, 1].map(|axis| Span { low: middle[axis] - reach(axis), high: middle[axis] + reach(axis) });
+            let Rect { width, height, .. } = self.rect;
+            let [center_x, center_y] = self.rect.center();
+            let center = [
+                center_x + 0.26 * width * (center_x - x).signum(),
+                center_y + 0.26 * height * (center_y - y).signum(),
+            ];
+            Self { rect: Rect::around(center, [0.43 * width, 0.43 * height]), window }
+        })
     }
 
     /// Calls `visit` with the index and the pixel of each mark in view.
@@ -161,6 +187,17 @@ mod tests {
             (0..400).for_each(|_| frame.window = frame.moved([30.0, 30.0], [30.0, 30.0], zoom));
             assert!(frame.window.iter().all(|span| span.is_drawable()));
         }
+    }
+
+    #[test]
+    fn a_lens_enlarges_a_small_detail_without_covering_it() {
+        for low in [0.0, 4.4, 4.6, 9.0] {
+            let detail = [Span { low, high: low + 1.0 }; 2];
+            let lens = FRAME.lens(detail).unwrap();
+            assert!(!lens.rect.contains(FRAME.to_screen([low + 0.5; 2])));
+            assert!(lens.clip(detail).unwrap().width > 3.0 * FRAME.clip(detail).unwrap().width);
+        }
+        assert_eq!(FRAME.lens([Span { low: 2.0, high: 6.0 }; 2]), None);
     }
 
     #[test]

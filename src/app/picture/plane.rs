@@ -30,7 +30,7 @@ pub struct Held {
 /// How a row's mark departs from its kind's plain one, as bits to add to `kind * VARIANTS`.
 pub(super) const FLAGGED: u16 = 1;
 pub(super) const FAINT: u16 = 2;
-pub(super) const HOLLOW: u16 = 4;
+pub(super) const HELD_OUT: u16 = 4;
 pub(super) const VARIANTS: u16 = 8;
 
 impl Plane {
@@ -66,11 +66,13 @@ impl Plane {
         kinds: Vec<u16>,
         describe: impl Fn(usize) -> String + Send + Sync + 'static,
     ) -> Marks {
-        let variant = |index: u16| Mark {
-            flagged: index & FLAGGED != 0,
-            faint: index & FAINT != 0,
-            hollow: index & HOLLOW != 0,
-            ..plain[usize::from(index / VARIANTS)]
+        let variant = |index: u16| {
+            let mark = Mark {
+                flagged: index & FLAGGED != 0,
+                faint: index & FAINT != 0,
+                ..plain[usize::from(index / VARIANTS)]
+            };
+            if index & HELD_OUT != 0 { mark.held_out() } else { mark }
         };
         let marks = (0..plain.len() as u16 * VARIANTS).map(variant).collect();
         Marks { points: self.points.clone(), kinds, marks, describe: Some(Arc::new(describe)) }

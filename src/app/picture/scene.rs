@@ -33,6 +33,8 @@ pub struct Chart {
     pub axes: [Axis; 2],
     /// From the back to the front.
     pub layers: Vec<Layer>,
+    /// A detail that is enlarged in a corner while it is too small to see.
+    pub lens: Option<Window>,
 }
 
 #[derive(Clone)]
@@ -198,6 +200,14 @@ impl Marks {
 impl Mark {
     pub const fn new(shape: Shape, ink: Ink) -> Self {
         Self { shape, ink, hollow: false, faint: false, flagged: false }
+    }
+
+    /// A hollow mark would lose its shade against a heat map, so there the shape changes.
+    pub fn held_out(self) -> Self {
+        match self.ink {
+            Ink::Ramp(_) => Self { shape: Shape::Diamond, ..self },
+            _ => Self { hollow: true, ..self },
+        }
     }
 
     /// Five shapes and eight inks tell forty classes apart.

@@ -170,9 +170,9 @@ impl Stage {
             counts.push(format!("wrong against the true derivative {}", grouped(wrong)));
         }
         signs.fade_others(&self.table, &mut kinds);
-        if let Some(explanation) = answers.explanation.as_ref().filter(|_| self.row.is_some()) {
-            sketch.add_neighborhood(&explanation.fit, plane, &mut kinds);
-            self.row.into_iter().for_each(|row| kinds[row] &= !FAINT);
+        if let Some((explanation, row)) = answers.explanation.as_ref().zip(self.row) {
+            sketch.add_neighborhood(&explanation.fit, row, plane, &mut kinds);
+            kinds[row] &= !FAINT;
         }
         let lit = kinds.iter().filter(|&&kind| kind & FAINT == 0).count();
         if lit < kinds.len() {
@@ -251,7 +251,7 @@ impl Stage {
                 }
             }
         }
-        regions.sort_by_key(|region| region.lit);
+
         regions
     }
 
@@ -275,7 +275,7 @@ impl Stage {
 
 impl Sketch {
     /// Shows the rows that a slope was fitted to, and sets all others back.
-    fn add_neighborhood(&mut self, fit: &Explanation, plane: &Plane, kinds: &mut [u16]) {
+    fn add_neighborhood(&mut self, fit: &Explanation, row: usize, plane: &Plane, kinds: &mut [u16]) {
         if fit.members.is_empty() {
             return;
         }
@@ -285,6 +285,9 @@ impl Sketch {
             let corners: Vec<_> = simplex.iter().map(|&row| plane.points[row]).collect();
             self.layers.push(Layer::Simplex(corners));
         }
+        let places: Vec<_> =
+            fit.members.iter().map(|member| member.row).chain([row]).map(|row| plane.points[row]).collect();
+        self.lens = Some([0, 1].map(|axis| Span::of_axis(&places, axis)));
         if fit.members.len() <= MOST_DISCS {
             self.layers.push(Layer::Discs(
                 fit.members.iter().map(|member| (plane.points[member.row], member.weight)).collect(),

@@ -6,9 +6,9 @@
 use super::{Body, Chart, Held, Key, Layer, Overlay, Plane, Scene, View, ViewKind, painting};
 use crate::app::{self, Job, Shared, Source, Work};
 use crate::directions::{DirectionOptions, Directions, RowExplanation};
-use crate::formula::parse;
+use crate::formula::{Expr, parse};
 use crate::sample::Sampling;
-use crate::survey::{Assessment, Model, Sheet, Truth};
+use crate::survey::{Assessment, Model, Sheet, Truth, Window};
 use crate::table::wording::counted;
 use crate::table::{Column, Table, Values};
 
@@ -78,6 +78,7 @@ pub struct Answers {
 pub(super) struct Sketch {
     pub layers: Vec<Layer>,
     pub legend: Vec<Key>,
+    pub lens: Option<Window>,
 }
 
 impl Stage {
@@ -170,7 +171,15 @@ impl Stage {
             Some(y) != x && (self.inputs.contains(&y) || (y == self.target && self.allows_curve()))
         });
         let across = x.or(best_but(y)).unwrap_or(self.inputs[0]);
-        let up = y.filter(|&y| y != across).or(best_but(Some(across))).unwrap_or(self.target);
+        // Bands of a category say less than the target does, unless the findings are about that category.
+        let is_telling = |&input: &usize| {
+            self.column(input).numbers().is_some()
+                || !self.allows_curve()
+                || !self.is_numeric()
+                || self.signs().is_some_and(|signs| signs.tests(self.name(input)))
+        };
+        let up =
+            y.filter(|&y| y != across).or(best_but(Some(across)).filter(is_telling)).unwrap_or(self.target);
         let is_free = x.is_none() && y.is_none() && up != self.target;
         let keeps_order = self.is_painted || matches!(self.topic, Topic::Fits(_));
         if is_free && keeps_order { [across.min(up), across.max(up)] } else { [across, up] }
@@ -212,11 +221,15 @@ impl Stage {
         Plane::new(self.axes.map(|axis| self.column(axis)), is_canvas.then_some(painting::SPAN))
     }
 
+    /// All the formulas that are drawn.
+    pub(super) fn formulas(&self, overlays: &[Overlay]) -> Vec<Expr> {
+        let models = [self.model(), Overlay::boundary(overlays)];
+        models.iter().flatten().flat_map(|model| model.formulas().unwrap_or_default()).collect()
+    }
+
     /// The columns off the axes that the picture depends on.
     pub fn held(&self, overlays: &[Overlay]) -> Vec<Held> {
-        let models = [self.model(), Overlay::boundary(overlays)];
-        let formulas: Vec<_> =
-            models.iter().flatten().flat_map(|model| model.formulas().unwrap_or_default()).collect();
+        let formulas = self.formulas(overlays);
         let is_shown = |index: &usize| match &self.topic {
             _ if self.axes.contains(index) || !self.has_axes() || self.view.kind == ViewKind::Compare => {
                 false
@@ -264,17 +277,19 @@ impl Stage {
             counted(self.table.rows() - plane.unplaced, "row"),
             plane.extent()
         );
-        let body = Body::Chart(Chart { axes: plane.axes.clone(), layers: sketch.layers });
+        let body = Body::Chart(Chart { axes: plane.axes.clone(), layers: sketch.layers, lens: sketch.lens });
         Scene { title, note, description, legend: sketch.legend, body, takes_paint: false }
     }
 
     /// Says where the other inputs are held.
     pub(super) fn note(&self, answers: &Answers) -> String {
-        let held: Vec<_> = self
-            .held(&answers.overlays)
-            .iter()
-            .map(|held| format!("{} = {}", held.axis.name, held.reading()))
-            .collect();
+        let (mut held, formulas) = (self.held(&answers.overlays), self.formulas(&answers.overlays));
+        let has_sliders = !held.is_empty();
+        held.retain(|held| {
+            self.signs().is_some() || formulas.iter().any(|formula| formula.uses(&held.axis.name))
+        });
+        let held: Vec<_> =
+            held.iter().map(|held| format!("{} = {}", held.axis.name, held.reading())).collect();
         let shown = match self.topic {
             _ if !self.allows_curve() => "Shown",
             Topic::Signs(_) => "Regions are shown",
@@ -282,7 +297,8 @@ impl Stage {
         };
         match &answers.failure {
             Some(failure) => failure.clone(),
-            None if held.is_empty() => String::new(),
+            None if !has_sliders => String::new(),
+            None if held.is_empty() => "The other inputs make no difference here.".into(),
             None => format!("{shown} at {}.", held.join(", ")),
         }
     }

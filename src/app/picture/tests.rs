@@ -29,8 +29,8 @@ fn work(job: Job, target: &str, inputs: &[&str]) -> Work {
     let settings = Settings { source, job, target: target.into(), inputs, ..Settings::default() };
     let table = Shared::new(Table::new(columns).unwrap());
     let mut state = State::default();
- update(&mut state, Event::Opened(Work::new(settings, Default::default(), Some(table.clone())).into()));
- let mut work = state.work;
+    update(&mut state, Event::Opened(Work::new(settings, Default::default(), Some(table.clone())).into()));
+    let mut work = state.work;
     if job == Job::Directions {
         let options = work.settings.direction_options();
         let found = run(1, async |crew| directions::find(crew, &table, &options).await.unwrap());
@@ -79,7 +79,7 @@ fn a_leaf_lights_its_rows_and_its_region() {
         (0..400).filter(|row| row % 20 < 10).collect::<Vec<_>>()
     );
     let Layer::Regions(regions) = &chart(&scene).layers[0] else { panic!("regions lie at the back") };
-    let lit = regions.last().unwrap();
+    let lit = &regions[0];
     assert!(lit.lit && lit.ink == Ink::Fall && lit.window[0].high.abs() < 0.5 && lit.window[1] == Span::ALL);
 }
 

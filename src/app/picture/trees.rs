@@ -4,6 +4,7 @@ use super::signs::SIGN_MARKS;
 use super::{Body, Diagram, Ink, Node, Scene, Signs, Stage, Topic};
 use crate::app;
 use crate::formula::{self, Op, number_text, parse};
+use crate::slopes::Sign;
 use crate::table::wording::counted;
 use crate::tree;
 
@@ -24,8 +25,10 @@ impl Stage {
                 tree::Node::Leaf(leaf) => {
                     let (rule, node) = (&model.rules[*leaf], &mut diagram.nodes[index]);
                     node.label = signs.label_of(rule);
-                    node.detail =
-                        format!("{}, {:.0}% agree", counted(rule.rows, "row"), (100.0 * rule.purity).floor());
+                    node.detail = counted(rule.rows, "row");
+                    if rule.signs != [Sign::Unknown] {
+                        node.detail += &format!(", {:.0}% agree", (100.0 * rule.purity).floor());
+                    }
                     node.ink = Some(SIGN_MARKS[signs.sign_of(rule) as usize].ink);
                     node.item = Some(*leaf);
                 }

@@ -8,17 +8,36 @@ use slopewise::survey::{Grid, NO_CLASS, Point, Window};
 /// How strongly a region is colored behind the marks.
 pub const TINT: f64 = 0.15;
 
-pub fn draw_chart(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
+/// Returns the chart's frame, and that of its lens if it has one.
+pub fn draw_chart(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> (Frame, Option<Frame>) {
     let frame = draw_axes(pen, chart, window, room);
+    let lens = chart.lens.and_then(|detail| frame.lens(detail));
     pen.within(frame.rect, &mut || {
-        chart.layers.iter().for_each(|layer| draw_layer(pen, &frame, layer));
+        chart.layers.iter().for_each(|layer| draw_layer(pen, &frame, layer, lens.is_some()));
         for layer in &chart.layers {
-            if let Layer::Regions(regions) = layer {
+            // A lone region's sign is plain from its color and its marks, which a label would cover.
+            if let Layer::Regions(regions) = layer
+                && regions.len() > 1
+            {
                 regions.iter().for_each(|region| label_region(pen, &frame, region));
             }
         }
+        lens.iter().for_each(|lens| draw_lens(pen, chart, &frame, lens));
     });
-    frame
+    (frame, lens)
+}
+
+fn draw_lens(pen: &Pen, chart: &Chart, frame: &Frame, lens: &Frame) {
+    let outline = Stroke::solid(Ink::Text, 1.2);
+    if let Some(source) = frame.clip(lens.window) {
+        pen.line(&[source.nearest(lens.rect.center()), lens.rect.nearest(source.center())], outline);
+        pen.rounded_box(source, 0.15 * pen.em);
+        pen.stroke(outline);
+    }
+    pen.fill_rect(lens.rect, Ink::Paper, 1.0);
+    pen.within(lens.rect, &mut || chart.layers.iter().for_each(|layer| draw_layer(pen, lens, layer, false)));
+    pen.rounded_box(lens.rect, 0.15 * pen.em);
+    pen.stroke(outline);
 }
 
 fn draw_axes(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
@@ -30,7 +49,7 @@ fn draw_axes(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
     let is_labeled = |scale: &Scale| matches!(scale, Scale::Labels(_));
     let y_ticks = up.ticks(
         window[1],
-        (rect.height / em / if is_labeled(&up.scale) { 1.3 } else { 2.8 }).clamp(3.0, 40.0),
+        (rect.height / em / if is_labeled(&up.scale) { 1.3 } else { 2.8 }).clamp(5.0, 40.0),
     );
     // Rounded up, so that the frame doesn't shift with each change of the ticks.
     let y_room = ((widest(&y_ticks) / em).ceil() * em).min(room.width / 3.0);
@@ -80,11 +99,13 @@ fn draw_axes(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
     frame
 }
 
-fn draw_layer(pen: &Pen, frame: &Frame, layer: &Layer) {
+/// With `has_lens`, what would crowd the lens's detail is left to the lens.
+fn draw_layer(pen: &Pen, frame: &Frame, layer: &Layer, has_lens: bool) {
     let on_screen =
         |points: &[Point]| -> Vec<_> { points.iter().map(|&point| frame.to_screen(point)).collect() };
     let undefined = pixel(pen.theme.rgb(Ink::Muted), 2.0 * TINT);
     match layer {
+        Layer::Discs(_) | Layer::Halo(_) if has_lens => {}
         Layer::Heat(sheet) => {
             let colors: Vec<_> = (0..=255).map(|level| pixel(ramp(level), 1.0)).collect();
             draw_sheet(pen, frame, &sheet.grid, &|index| match sheet.range.share(sheet.values[index]) {
@@ -100,15 +121,16 @@ fn draw_layer(pen: &Pen, frame: &Frame, layer: &Layer) {
             });
         }
         Layer::Regions(regions) => {
-            for region in regions {
-                let Some(rect) = frame.clip(region.window) else { continue };
-                pen.fill_rect(rect, region.ink, if region.lit { 1.3 * TINT } else { 0.65 * TINT });
-
-                pen.stroke(if region.lit {
-                    Stroke::solid(region.ink, 3.0)
-                } else {
-                    Stroke::solid(Ink::Muted, 1.0)
-                });
+            for lit in [false, true] {
+                for region in regions.iter().filter(|region| region.lit == lit) {
+                    let Some(rect) = frame.clip(region.window) else { continue };
+                    pen.fill_rect(rect, region.ink, if lit { TINT } else { 0.6 * TINT });
+                    pen.stroke(if lit {
+                        Stroke::solid(region.ink, 3.0)
+                    } else {
+                        Stroke::solid(Ink::Muted, 1.0)
+                    });
+                }
             }
         }
         Layer::Line(points, stroke) if stroke.width >= 2.0 => pen.cased_line(&on_screen(points), *stroke),
@@ -132,17 +154,18 @@ fn draw_layer(pen: &Pen, frame: &Frame, layer: &Layer) {
         Layer::Gradients(gradients) => draw_gradients(pen, frame, gradients),
         Layer::Tangents(tangents) => draw_tangents(pen, frame, tangents),
         Layer::Discs(discs) => {
-            let largest = if discs.len() > 100 { 0.5 } else { 0.72 } * pen.em;
+            let room = (frame.rect.width * frame.rect.height / discs.len() as f64).sqrt();
+            let largest = (0.17 * room).clamp(0.3 * pen.em, 0.75 * pen.em);
             for &(point, weight) in discs {
-                draw_disc(pen, frame.to_screen(point), largest * weight.sqrt().max(0.22));
+                draw_disc(pen, frame.to_screen(point), largest * weight.sqrt().max(0.3));
             }
         }
         Layer::Marks(marks) => draw_marks(pen, frame, marks),
         Layer::Halo(point) => {
             pen.begin();
-            pen.circle(frame.to_screen(*point), 0.78 * pen.em);
-            pen.stroke(Stroke::solid(Ink::Paper, 6.0));
-            pen.stroke(Stroke::solid(Ink::Text, 2.6));
+            pen.circle(frame.to_screen(*point), 0.68 * pen.em);
+            pen.stroke(Stroke::solid(Ink::Paper, 5.0));
+            pen.stroke(Stroke::solid(Ink::Text, 2.4));
         }
     }
 }

@@ -4,8 +4,6 @@ use super::pen::{Align, Pen, Type};
 use slopewise::app::picture::{Diagram, Frame, Ink, Layout, Node, Rect, Stroke};
 use slopewise::survey::Point;
 
-/// How much a small tree may be enlarged.
-const LARGEST: f64 = 1.45;
 const WIDEST_EMS: f64 = 16.0;
 
 /// Returns the boxes that pick an item.
@@ -13,11 +11,14 @@ pub fn draw_diagram(pen: &Pen, diagram: &Diagram, frame: &Frame) -> Vec<(Rect, u
     let em = pen.em;
     let sizes: Vec<_> = diagram.nodes.iter().map(|node| box_size(pen, node)).collect();
     let answer = diagram.nodes.iter().map(|node| pen.width(&node.answer, Type::SMALL)).fold(0.0, f64::max);
+    // A small tree is enlarged, the more so in a tall plot.
+    let largest = (frame.rect.height / em / 16.0).clamp(1.1, 1.8);
     let fit = |layout: &Layout| {
-        ((frame.rect.width - em) / layout.size[0]).min((frame.rect.height - em) / layout.size[1]).min(LARGEST)
+        ((frame.rect.width - em) / layout.size[0]).min((frame.rect.height - em) / layout.size[1]).min(largest)
     };
     let down = diagram.layout(&sizes, [0.8 * em, if answer > 0.0 { 3.6 } else { 1.5 } * em], 1);
-    let right = diagram.layout(&sizes, [answer + 1.8 * em, 0.6 * em], 0);
+    let right =
+        diagram.layout(&sizes, [if answer > 0.0 { answer + 3.0 * em } else { 1.8 * em }, 0.6 * em], 0);
     let layout = if fit(&down) < 0.95 && fit(&right) > 1.15 * fit(&down) { right } else { down };
 
     let scale = fit(&layout).max(0.01) / frame.window[0].length();
@@ -60,6 +61,10 @@ fn draw_branch(pen: &Pen, node: &Node, layout: &Layout, sizes: &[Point], [parent
     let (mut from, mut to) = (layout.centers[parent], layout.centers[child]);
     from[flow] += sizes[parent][flow] / 2.0;
     to[flow] -= sizes[child][flow] / 2.0;
+    // A rightward branch ends in a straight run, on which its answer stands clear of the other's.
+    let size = [pen.width(&node.answer, Type::SMALL) + 0.7 * pen.em, 1.3 * pen.em];
+    let (end, has_run) = (to, flow == 0 && !node.answer.is_empty());
+    to[0] -= if has_run { size[0] + 0.5 * pen.em } else { 0.0 };
     let [bend_from, bend_to] = [from, to].map(|mut point| {
         point[flow] = (from[flow] + to[flow]) / 2.0;
         point
@@ -67,14 +72,14 @@ fn draw_branch(pen: &Pen, node: &Node, layout: &Layout, sizes: &[Point], [parent
     pen.begin();
     pen.context.move_to(from[0], from[1]);
     pen.context.bezier_curve_to(bend_from[0], bend_from[1], bend_to[0], bend_to[1], to[0], to[1]);
+    pen.context.line_to(end[0], end[1]);
     pen.stroke(if node.lit {
         Stroke::solid(Ink::Accent, 3.5)
     } else {
         Stroke::solid(Ink::Muted, 1.4).faded(0.7)
     });
     if !node.answer.is_empty() {
-        let middle = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
-        let size = [pen.width(&node.answer, Type::SMALL) + 0.7 * pen.em, 1.3 * pen.em];
+        let middle = if has_run { [to[0] + size[0] / 2.0, to[1]] } else { [to[0], to[1] - 1.15 * pen.em] };
         pen.rounded_box(Rect::around(middle, size), 0.65 * pen.em);
         pen.fill(Ink::Paper, 1.0);
         pen.text(

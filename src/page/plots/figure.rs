@@ -23,6 +23,7 @@ pub struct Camera {
 /// Where things were drawn, so that a pointer can find them.
 pub struct Drawn {
     pub frame: Frame,
+    pub lens: Option<Frame>,
     pub boxes: Vec<(Rect, usize)>,
 }
 
@@ -31,13 +32,13 @@ pub fn draw_scene(pen: &Pen, scene: &Scene, camera: Camera, room: Rect, reserved
     let room = draw_legend(pen, &scene.legend, room, reserved).inset(0.2 * pen.em, 0.0, 0.0, 0.0);
     let room = pen.paragraph(&scene.note, room, 2, Align::Left, Type::SMALL);
     let frame = Frame { rect: room, window: camera.window.unwrap_or(scene.home()) };
-    let mut drawn = Drawn { frame, boxes: Vec::new() };
+    let mut drawn = Drawn { frame, lens: None, boxes: Vec::new() };
     match &scene.body {
         Body::Blank => {
             let middle = room.inset(room.height / 2.0 - 2.0 * pen.em, pen.em, 0.0, pen.em);
             pen.paragraph(&scene.description, middle, 6, Align::Center, Type { size: 1.0, ..Type::SMALL });
         }
-        Body::Chart(chart) => drawn.frame = draw_chart(pen, chart, frame.window, room),
+        Body::Chart(chart) => (drawn.frame, drawn.lens) = draw_chart(pen, chart, frame.window, room),
         Body::Diagram(diagram) => drawn.boxes = draw_diagram(pen, diagram, &frame),
         Body::Surface(surface) => draw_surface(pen, surface, &frame, camera.turn),
     }

@@ -49,6 +49,11 @@ fn frame(canvas: &Canvas) -> Option<Frame> {
     Some(Frame { window, ..canvas.drawn.borrow().as_ref()?.frame })
 }
 
+/// The lens, where that covers the frame.
+fn frame_under(canvas: &Canvas, pixel: Point) -> Option<Frame> {
+    canvas.drawn.borrow().as_ref()?.lens.filter(|lens| lens.rect.contains(pixel)).or(frame(canvas))
+}
+
 fn pixel_of(canvas: &Canvas, event: &MouseEvent) -> Point {
     let rect = canvas.element.get_bounding_client_rect();
     [f64::from(event.client_x()) - rect.left(), f64::from(event.client_y()) - rect.top()]
@@ -121,6 +126,7 @@ fn release(canvas: &Rc<Canvas>, event: &PointerEvent) -> Option<()> {
 }
 
 fn pick(canvas: &Canvas, item: Option<usize>) {
+    hide_tip(canvas);
     canvas.hand.borrow_mut().item = item;
     (canvas.hooks.pick)(item);
 }
@@ -177,7 +183,6 @@ fn key(canvas: &Rc<Canvas>, event: &KeyboardEvent) -> Option<()> {
             (canvas.hooks.paint)(Touch::Lift);
         }
         "Escape" => {
-            hide_tip(canvas);
             pick(canvas, None);
         }
         _ => return None,
@@ -217,14 +222,15 @@ fn step(canvas: &Rc<Canvas>, forward: bool) -> Option<()> {
 
 fn item_at(canvas: &Canvas, pixel: Point, reach_in_ems: f64) -> Option<usize> {
     if let Body::Chart(chart) = &canvas.scene.borrow().body {
-        return frame(canvas)?.nearest(chart.items()?, pixel, reach_in_ems * canvas.theme()?.em);
+        return frame_under(canvas, pixel)?.nearest(chart.items()?, pixel, reach_in_ems * canvas.theme()?.em);
     }
     canvas.drawn.borrow().as_ref()?.boxes.iter().find(|(rect, _)| rect.contains(pixel)).map(|&(_, item)| item)
 }
 
 fn hover(canvas: &Canvas, pixel: Point) -> Option<()> {
     hide_tip(canvas);
-    let frame = frame(canvas).filter(|frame| frame.rect.contains(pixel) && !takes_paint(canvas))?;
+    let frame =
+        frame_under(canvas, pixel).filter(|frame| frame.rect.contains(pixel) && !takes_paint(canvas))?;
     let item = item_at(canvas, pixel, 1.0);
     canvas.set_flag("pointing", item.is_some());
     let scene = canvas.scene.borrow();

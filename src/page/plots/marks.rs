@@ -8,7 +8,7 @@ use slopewise::survey::{GAP, Point};
 const MOST_SHAPES: usize = 3000;
 /// A large path costs more than several small ones.
 const MARKS_PER_PATH: usize = 16;
-const FAINT: f64 = 0.22;
+const FAINT: f64 = 0.28;
 
 pub fn draw_marks(pen: &Pen, frame: &Frame, marks: &Marks) {
     let mut by_kind = vec![Vec::new(); marks.marks.len()];
@@ -73,8 +73,8 @@ pub fn draw_shapes(pen: &Pen, mark: Mark, places: &[Point], radius: f64) {
     }
     if mark.flagged {
         pen.begin();
-        places.iter().for_each(|&place| pen.circle(place, 1.75 * radius));
-        pen.stroke(stroke(Ink::Text, 0.24));
+        places.iter().for_each(|&place| pen.circle(place, 1.65 * radius));
+        pen.stroke(stroke(Ink::Text, 0.2));
     }
 }
 

@@ -6,7 +6,7 @@ use slopewise::survey::Point;
 
 pub fn draw_surface(pen: &Pen, surface: &Surface, frame: &Frame, turn: Turn) {
     let em = pen.em;
-    let fit = ((frame.rect.width - 6.5 * em) / 2.85).min((frame.rect.height - 3.0 * em) / 2.5).max(em);
+    let fit = ((frame.rect.width - 5.0 * em) / 2.85).min((frame.rect.height - 3.0 * em) / 2.5).max(em);
     let (scale, middle) = (fit / frame.window[0].length(), frame.to_screen([0.5, 0.5]));
     let flat = |[x, y]: Point| [middle[0] + em + scale * x, middle[1] - em - scale * y];
     let project = turn.projection();

@@ -43,7 +43,7 @@ pub fn toolbar(show: Show) -> AnyView {
         }
         .into_any()
     };
-    when(move || show.app.with(|state| state.shows(Panel::Details)), bar)
+    when(move || show.is(|_| true) && show.app.with(|state| state.shows(Panel::Details)), bar)
 }
 
 fn label(kind: ViewKind) -> &'static str {

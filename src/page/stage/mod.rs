@@ -124,12 +124,7 @@ impl Show {
         self.any_plot(class, Box::new(scene), hooks)
     }
 
-    fn any_plot(
-        self,
-        class: &'static str,
-        scene: Box<Composer>,
-        hooks: Hooks,
-    ) -> AnyView {
+    fn any_plot(self, class: &'static str, scene: Box<Composer>, hooks: Hooks) -> AnyView {
         let scene = move || match self.stage.get().zip(self.plane.get()) {
             Some((stage, plane)) => scene(&stage, &plane),
             None if self.app.with(State::is_loading) => Scene::blank("Plot", "Loading…"),
