@@ -84,8 +84,11 @@ fn formula_tree(text: &str) -> Option<Scene> {
         }
         nodes
     });
-    let description =
-        format!("The formula {text} as a tree of {}, with {} at the top.", counted(nodes.len(), "node"), nodes[0].label);
+    let description = format!(
+        "The formula {text} as a tree of {}, with {} at the top.",
+        counted(nodes.len(), "node"),
+        nodes[0].label
+    );
     Some(Scene {
         title: format!("Tree of {text}"),
         description,

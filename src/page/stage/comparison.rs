@@ -13,8 +13,8 @@ pub fn methods(show: Show) -> AnyView {
 
 fn method_plot(show: Show, method: Method) -> AnyView {
     let Show { app, stage, .. } = show;
-    let found = app.ask(move || Some(stage.get()?.by_method(method, None).signs()?.options.clone()));
-    let explanation = app.ask(move || stage.get()?.by_method(method, None).explain_options());
+    let found = app.ask_crew(move || Some(stage.get()?.by_method(method, None).signs()?.options.clone()));
+    let explanation = app.ask_crew(move || stage.get()?.by_method(method, None).explain_options());
     let scene = move |stage: &Stage, plane: &Plane| {
         if let Some(error) = found.error() {
             return Scene::blank(method.name(), &format!("{}: {error}", method.name()));

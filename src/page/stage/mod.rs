@@ -158,7 +158,7 @@ fn main_plot(show: Show) -> AnyView {
     });
     let assessment = app
         .ask_in_series(move || stage.get().and_then(|stage| Some((stage.series(), stage.assess_options()?))));
-    let explanation = app.ask(move || stage.get()?.explain_options());
+    let explanation = app.ask_crew(move || stage.get()?.explain_options());
     let answers = move || Answers {
         sheet: sheet.latest(),
         assessment: assessment.latest(),
