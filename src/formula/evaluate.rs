@@ -1,10 +1,13 @@
 //! Computes a formula on a table's rows, a block of rows at a time, in double precision.
 
 use super::{Expr, Input, Node, Op, quoted_name};
+use crate::crew::Crew;
 use crate::table::{self, MISSING, Table, Values};
 
 /// Small enough that a formula's waiting operands stay in the fastest cache.
 const BLOCK: usize = 256;
+/// How many nodes are evaluated between breaths.
+const STEP_WORK: usize = 500_000;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum ColumnError {
@@ -66,6 +69,17 @@ impl Expr {
     pub fn evaluate(&self, table: &Table) -> Result<Vec<f64>, ColumnError> {
         let mut values = vec![0.0; table.rows()];
         self.bind(table)?.fill(0, &mut values);
+        Ok(values)
+    }
+
+    /// As [`Expr::evaluate`], but breathing between parts of a long table.
+    pub async fn evaluate_in_steps(&self, table: &Table, crew: Crew<'_>) -> Result<Vec<f64>, ColumnError> {
+        let (bound, rows) = (self.bind(table)?, (STEP_WORK / self.size()).next_multiple_of(BLOCK));
+        let mut values = vec![0.0; table.rows()];
+        for (step, part) in values.chunks_mut(rows).enumerate() {
+            bound.fill(step * rows, part);
+            crew.breathe().await;
+        }
         Ok(values)
     }
 
