@@ -92,7 +92,7 @@ impl Cloud {
 }
 
 /// Sorts `(scratch, row)` pairs by one column after another, and says which rows equal the one before.
-async fn sort(crew: Crew<'_>, rows: &mut [(u64, u32)], columns: &[&Column]) -> Vec<bool> {
+pub(super) async fn sort(crew: Crew<'_>, rows: &mut [(u64, u32)], columns: &[&Column]) -> Vec<bool> {
     let mut repeats = vec![false; rows.len()];
     let mut ties = vec![(0, rows.len())];
     for column in columns {

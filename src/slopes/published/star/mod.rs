@@ -88,9 +88,9 @@ pub async fn explain(
     } else {
         pairs::star(space, site)
     };
-    star.sort_unstable();
-    star.dedup();
-    star.retain(|&member| member as usize != site);
+    let mut seen = vec![false; sites.len()];
+    seen[site] = true;
+    star.retain(|&member| !std::mem::replace(&mut seen[member as usize], true));
     if sites.dims() > DRAWN_DIMS {
         simplices.clear();
     }

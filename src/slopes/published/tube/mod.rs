@@ -12,7 +12,7 @@ use super::sites::{ABSENT, Axis, Sites};
 use super::{Error, STAGE, piece_size, visited};
 use crate::crew::Crew;
 use crate::slopes::neighbors::{LineSearch, Neighbor, Neighbors};
-use crate::slopes::{Cloud, Doubt, Estimates, Explanation, TubeOptions};
+use crate::slopes::{Cloud, Doubt, Estimates, Explanation, TubeOptions, cloud};
 use fit::Fit;
 
 pub const MAX_SIZE: usize = 10_000;
@@ -24,7 +24,7 @@ const TIED: f32 = 1.0001;
 pub struct Tubes<'a> {
     sites: Sites<'a>,
     options: TubeOptions,
-    rows: usize,
+    cloud: &'a Cloud,
 }
 
 /// Finds the tubes along one dimension, for the sites that have a value in it.
@@ -58,13 +58,12 @@ impl<'a> Tubes<'a> {
         }
         let axes = Axis::all(crew, cloud).await;
         let sites = Sites::new(crew, cloud, axes, |_| true, usize::MAX).await.expect("there is no limit");
-        Ok(Self { sites, options: *options, rows: cloud.rows() })
+        Ok(Self { sites, options: *options, cloud })
     }
 
     pub async fn estimate(&self, crew: Crew<'_>, by: &[usize]) -> Vec<Estimates> {
-        let mut dims: Vec<_> = by.iter().filter_map(|&input| self.sites.dim_of(input)).collect();
-        dims.sort_unstable();
-        dims.dedup();
+        let dims: Vec<_> =
+            (0..self.sites.dims()).filter(|&dim| by.contains(&self.sites.axes[dim].input)).collect();
         let mut by_site = Vec::new();
         if self.takes_one_pass() && !dims.is_empty() {
             by_site = self.along_all(crew, &dims).await;
@@ -77,7 +76,7 @@ impl<'a> Tubes<'a> {
         for &input in by {
             by_row.push(match self.sites.dim_of(input) {
                 Some(dim) => self.sites.by_row(dim, &by_site[dims.partition_point(|&other| other < dim)]),
-                None => Estimates::unknown(self.rows, Doubt::ConstantInput),
+                None => Estimates::unknown(self.cloud.rows(), Doubt::ConstantInput),
             });
             crew.breathe().await;
         }
@@ -172,11 +171,10 @@ impl<'a> Tubes<'a> {
         let mut sites: Vec<_> = (0..self.sites.len() as u32).collect();
         sites.retain(|&site| self.has(dim, site as usize));
         if dims == 2 && self.sites.axes[1 - dim].scale.is_some() && !self.sites.has_repeats() {
-            let across = |&site: &u32| (self.sites.coordinate(site as usize, 1 - dim), site);
-            let mut sorted: Vec<_> = sites.iter().map(across).collect();
-            sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-            crew.breathe().await;
-            if sorted.is_sorted_by(|a, b| a.0 < b.0) {
+            // Without repeats, each site has the number of its row.
+            let mut sorted: Vec<_> = sites.iter().map(|&site| (0, site)).collect();
+            let across = &self.cloud.inputs[self.sites.axes[1 - dim].input];
+            if !cloud::sort(crew, &mut sorted, &[across]).await.contains(&true) {
                 return Finder { order: sorted.iter().map(|&(_, site)| site).collect(), index: None };
             }
         }
