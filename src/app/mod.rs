@@ -5,7 +5,9 @@
 
 mod examples;
 pub mod lesson;
+mod origin;
 pub mod picture;
+pub mod project;
 mod run;
 mod settings;
 mod shared;
@@ -16,6 +18,7 @@ mod update;
 pub mod wording;
 
 pub use examples::{EXAMPLES, Example};
+pub use origin::Origin;
 pub use run::{Command, News, Progress, Run, Status, Ticket};
 pub use settings::{Job, Model, Settings, Source, Tab, View};
 pub use shared::Shared;

@@ -3,7 +3,7 @@
 //! Invariant: the results in [`Work`] were computed from its table and settings.
 
 use super::lesson::Place;
-use super::{Job, Progress, Run, Settings, Shared, Status, Ticket, View};
+use super::{Job, Origin, Progress, Run, Settings, Shared, Status, Ticket, View};
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, Member, SearchOptions};
 use crate::table::{Column, Table};
@@ -39,6 +39,7 @@ pub struct Work {
     pub directions: Run<DirectionOptions, Directions>,
     pub formulas: Run<SearchOptions, Findings>,
     pub lesson: Option<Place>,
+    pub origin: Origin,
     /// Follows from the table and the settings, and is kept because choosing default inputs reads every cell.
     pub input_indices: Vec<usize>,
 }

@@ -5,7 +5,8 @@
 
 use super::lesson::Place;
 use super::{
-    Command, Embed, Job, News, Run, Settings, Shared, Source, State, Status, Theme, Ticket, View, Work,
+    Command, Embed, Job, News, Origin, Run, Settings, Shared, Source, State, Status, Theme, Ticket, View,
+    Work,
 };
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, SearchOptions};
@@ -51,8 +52,9 @@ pub enum Effect {
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
     let mut effects = Vec::new();
     match event {
-        Event::Opened(work) => {
+        Event::Opened(mut work) => {
             remember(state);
+            work.origin.serial = next_ticket(state);
             replace(state, *work, &mut effects);
         }
         Event::SettingsChanged(settings) => change_settings(state, *settings, &mut effects),
@@ -61,13 +63,15 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
             remember(state);
             let settings = Settings { source, ..state.settings.clone() };
             let view = View { row: None, leaf: None, ..state.view.clone() };
-            let work = Work { lesson: state.lesson.clone(), ..Work::new(settings, view, Some(table)) };
+            let (lesson, origin) = (state.lesson.clone(), state.origin.clone());
+            let work = Work { lesson, origin, ..Work::new(settings, view, Some(table)) };
             replace(state, work, &mut effects);
         }
         Event::LessonOpened(place) => {
             change_settings(state, place.step().settings.clone(), &mut effects);
             state.view = place.step().view.clone();
             state.lesson = Some(place);
+            state.origin = Origin { serial: next_ticket(state), remarks: None };
             fit(state);
         }
         Event::LessonClosed => state.lesson = None,
@@ -194,7 +198,10 @@ fn change_settings(state: &mut State, settings: Settings, effects: &mut Vec<Effe
     let old = std::mem::replace(&mut state.settings, settings);
     if old.source != state.settings.source && state.settings.source.is_replayable() {
         let view = View { row: None, leaf: None, formula: None, ..state.view.clone() };
-        let work = Work { lesson: state.lesson.clone(), ..Work::new(state.settings.clone(), view, None) };
+        // The user's own table stays saved as a piece of work apart.
+        let serial = if old.source.is_replayable() { state.origin.serial } else { next_ticket(state) };
+        let (lesson, origin) = (state.lesson.clone(), Origin { serial, remarks: None });
+        let work = Work { lesson, origin, ..Work::new(state.settings.clone(), view, None) };
         return replace(state, work, effects);
     }
     if (&old.target, &old.inputs) != (&state.settings.target, &state.settings.inputs) {

@@ -105,7 +105,7 @@ impl Link for WorkerLink {
 }
 
 /// Goes to the back of the worker's queue. A timer would do, but browsers delay timers.
-async fn read_messages() {
+pub async fn read_messages() {
     let channel = web_sys::MessageChannel::new().expect("workers have message channels");
     let heard = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     channel.port2().post_message(&JsValue::NULL).expect("null can be sent");

@@ -10,6 +10,7 @@ use crate::protocol::{Call, Failure, Registry, Task};
 use crate::table::Table;
 use futures::future::{AbortHandle, FutureExt, LocalBoxFuture, abortable};
 use link::WorkerLink;
+pub use link::read_messages;
 use messages::{JobId, Reply, Request, Start};
 pub use messages::{from_js, to_js};
 use serde_bytes::ByteBuf;

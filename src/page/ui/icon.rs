@@ -29,6 +29,7 @@ icons! {
     Minus "M5 12h14"
     Moon "M20 14A8 8 0 1110 4a7 7 0 0010 10z"
     Next "M9 5l7 7-7 7"
+    Paste "M9 3h6v4H9zm0 2H5v16h14V5h-4"
     Pause "M8 5v14m8-14v14"
     Play "M7 4l13 8-13 8z"
     Plus "M5 12h14M12 5v14"

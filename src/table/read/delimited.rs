@@ -4,7 +4,7 @@
 //! cell are skipped first, which the library can't do: `1, "Smith, J"` has two cells.
 
 use super::ReadError;
-use super::record::{Field, Record, Records, Source};
+use super::record::{Field, Record, Records, Source, Start};
 use crate::table::limits::{MAX_COLUMNS, check_size};
 use csv_core::ReadFieldResult;
 
@@ -54,7 +54,7 @@ impl<'a> Records<'a> for Cursor<'a> {
     fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError> {
         record.follows_blank = false;
         while self.at < self.file.text.len() {
-            record.line = self.line;
+            (record.line, record.start) = (self.line, Start::of(&self.file.text.as_bytes()[self.at..]));
             self.read_line(&mut record.fields)?;
             if record.filled().next().is_some() {
                 return Ok(true);

@@ -25,7 +25,10 @@ pub struct Labels {
 impl Labels {
     #[inline]
     pub fn push(&mut self, field: &Field, line: usize) {
-        let text = field.text();
+        let mut text = field.text();
+        if !text.is_ascii() && text.contains('\u{a0}') {
+            text = text.replace('\u{a0}', " ").into();
+        }
         let code = self.code_of.get(&*text).copied().unwrap_or_else(|| {
             let code = self.uses.len() as u32;
             self.code_of.insert(text.into(), code);

@@ -80,7 +80,10 @@ pub fn find(head: &[Record], has_header: Option<bool>, separator: Option<u8>) ->
 fn uncommented<'a>(comment: &Record<'a>, columns: usize) -> Option<Record<'a>> {
     let name = comment.opening().strip_prefix(['#', '%'])?.trim();
     let mut header = comment.clone();
-    header.fields.splice(..1, (!name.is_empty()).then(|| Field::owned(name)));
+    // In "# of rooms" the sign is a word.
+    if !name.starts_with("of ") {
+        header.fields.splice(..1, (!name.is_empty()).then(|| Field::owned(name)));
+    }
     (header.fields.len() == columns).then_some(header)
 }
 
@@ -156,7 +159,10 @@ impl Body {
         }
         let is_data = |row: &Record| row.filled().count() >= self.filled && self.texts_and_values(row).0 == 0;
         let (texts, values) = self.texts_and_values(first);
-        let names = texts > 0 || (values == 0 && first_at + 1 < rows.len() && self.filled == 1);
+        // "Na" and "ND" pass for missing values, but a file has one way to write those.
+        let valued_cells =
+            self.valued_columns().map(|column| first.field(column)).filter(|field| !field.is_empty());
+        let names = texts > 0 || (values == 0 && distinct(valued_cells) > 1);
         let mut best = (names || self.is_numbering(&rows[first_at..])).then_some(first_at);
         let mut data_rows = usize::from(best.is_none() && is_data(first));
         for (at, row) in candidates {

@@ -23,7 +23,33 @@ pub struct Record<'a> {
     /// From 1.
     pub line: usize,
     pub follows_blank: bool,
+    pub start: Start,
     pub fields: Vec<Field<'a>>,
+}
+
+/// What the first characters of a line of text suggest.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Start {
+    #[default]
+    Plain,
+    Comment,
+    /// `#ff0000` and `% share` begin as comments do, but their rows fit the table.
+    Doubtful,
+    Ruled,
+}
+
+impl Start {
+    #[inline]
+    pub fn of(line: &[u8]) -> Self {
+        match line {
+            [b'#', b' ', ..] | [b'/', b'/', b' ', ..] | [b'`', b'`', b'`', ..] => Self::Comment,
+            [b'#' | b'%', ..] | [b'/', b'/', ..] => Self::Doubtful,
+            [b'-' | b'=' | b'+' | b'|', b'-' | b'=' | b':', ..] | [b'|', b' ', b'-' | b':', ..] => {
+                Self::Ruled
+            }
+            _ => Self::Plain,
+        }
+    }
 }
 
 /// Text has no spaces at its ends. Only workbooks have numbers and dates.
@@ -92,17 +118,15 @@ impl<'a> Record<'a> {
     }
 
     /// Whether this is a comment, a code fence or a ruled line, in a table of so many columns.
-    /// `#ff0000` and `#N/A` begin as comments do, but their rows fit the table.
     #[inline]
     pub fn is_remark(&self, columns: usize) -> bool {
-        let opening = self.opening();
-        match opening.as_bytes() {
-            [b'#' | b'%', b' ', ..] | [b'/', b'/', b' ', ..] | [b'`', b'`', b'`', ..] => true,
-            [b'#' | b'%', ..] | [b'/', b'/', ..] => self.fields.len() < columns,
-            [b'-' | b'=' | b':' | b'+', b'-' | b'=', _, ..] => {
+        match self.start {
+            Start::Plain => false,
+            Start::Comment => true,
+            Start::Doubtful => self.fields.len() != columns,
+            Start::Ruled => {
                 self.filled().all(|field| field.text().bytes().all(|byte| b"-=:+| ".contains(&byte)))
             }
-            _ => false,
         }
     }
 
@@ -112,8 +136,8 @@ impl<'a> Record<'a> {
             Field::Number(value) => Field::Number(value),
             Field::Date(days) => Field::Date(days),
         };
-        let Self { line, follows_blank, fields } = self;
-        Record { line, follows_blank, fields: fields.into_iter().map(own).collect() }
+        let Self { line, follows_blank, start, fields } = self;
+        Record { line, follows_blank, start, fields: fields.into_iter().map(own).collect() }
     }
 }
 

@@ -63,7 +63,9 @@ fn fitting_rows(records: &[Record], separator: u8) -> usize {
     let Some(usual) = most_common(widths().filter(|&width| width > 1)) else { return 0 };
     // Rows may end early, but only a separator that is never part of a cell is trusted that far.
     let least = if matches!(separator, b'\t' | b';') { 2 } else { usual };
-    let fitting = widths().filter(|width| (least..=usual).contains(width)).count();
+    let splits_quotes = |record: &Record| record.fields.iter().any(|field| field.text().contains(",\""));
+    let fits = |record: &&&Record| (least..=usual).contains(&record.fields.len()) && !splits_quotes(record);
+    let fitting = records.iter().filter(fits).count();
     let late_widths = widths().skip(records.len() / 2);
     let splits_most = 2 * late_widths.clone().filter(|&width| width > 1).count() >= late_widths.count();
     if splits_most && (separator != SPACES || has_numeric_column(&records, usual)) { fitting } else { 0 }

@@ -1,0 +1,57 @@
+//! Where a piece of work comes from, and what it is called.
+
+use super::{Example, Job, Settings, Shared, Source, Ticket, View, Work};
+use crate::table::{Kind, Remarks, Table, Unusable};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// Tells pieces of work apart. Opening something gives a new one, and changing it doesn't.
+    pub serial: Ticket,
+    /// What reading the user's file had to say.
+    pub remarks: Option<Shared<Remarks>>,
+}
+
+impl Work {
+    /// A first question about a new table: its last usable column, by `job` unless only formulas suit it.
+    pub fn of_own_table(name: String, table: Table, job: Job) -> Self {
+        let columns = table.columns();
+        let is_usable = |&at: &usize| matches!(columns[at].unusable(), None | Some(Unusable::MostlyMissing));
+        let target = (0..columns.len()).rfind(is_usable).unwrap_or(columns.len().saturating_sub(1));
+        let mut settings = Settings { source: Source::Own(name), job, ..Settings::default() };
+        if let Some(column) = columns.get(target) {
+            let has_slopes =
+                columns.iter().any(|other| other.kind() == Kind::Number && other.name != column.name);
+            if column.label_counts().len() > 2 || !has_slopes {
+                settings.job = Job::Formulas;
+            }
+            settings.target = column.name.clone();
+        }
+        Self::new(settings, View::default(), Some(Shared::new(table)))
+    }
+
+    pub fn name(&self) -> String {
+        match (Example::behind(&self.settings), &self.settings.source) {
+            (Some(example), _) => example.title.clone(),
+            (_, Source::Example(name) | Source::Own(name)) => name.clone(),
+            (_, Source::Function(sampling)) => sampling.function.clone(),
+            (_, Source::Painted) => "Painted points".into(),
+        }
+    }
+
+    /// A name for a download, with nothing in it that a file system would mind.
+    pub fn file_name(&self, extension: &str) -> String {
+        let name = self.name();
+        let is_extension =
+            |ending: &str| (3..=4).contains(&ending.len()) && ending.chars().all(char::is_alphabetic);
+        let stem =
+            name.rsplit_once('.').filter(|(_, ending)| is_extension(ending)).map_or(&*name, |(stem, _)| stem);
+        let stem = stem.replace('\'', "");
+        let words: Vec<_> =
+            stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+        format!("{}.{extension}", if words.is_empty() { "table".into() } else { words.join("-") })
+    }
+
+    pub fn holds_dates(&self, column: &str) -> bool {
+        self.origin.remarks.as_ref().is_some_and(|remarks| remarks.dates.iter().any(|name| name == column))
+    }
+}

@@ -1,0 +1,224 @@
+//! Keeps the work in storage and in the tab's history as it changes.
+//!
+//! Each piece of work has one entry in the history, which holds all of it but the table. A reload, Back and
+//! Forward therefore bring back what this tab showed, whatever other tabs have stored since.
+
+use super::storage::{self, Saved};
+use super::{address, file};
+use crate::App;
+use leptos::{prelude::*, task::spawn_local};
+use slopewise::app::project::{self, Contents};
+use slopewise::app::{Event, Settings, Shared, Ticket, View, Work};
+use slopewise::table::Table;
+use std::sync::{Arc, Weak};
+use std::{cell::RefCell, collections::BTreeMap, time::Duration};
+
+/// Browsers refuse to change the history much more often than this.
+const PAUSE: Duration = Duration::from_millis(350);
+
+thread_local!(static KEEPER: RefCell<Keeper> = RefCell::default());
+
+#[derive(Default)]
+struct Keeper {
+    /// By the work's serial number.
+    pieces: BTreeMap<Ticket, Piece>,
+    /// The work that the history's present entry belongs to.
+    present: Option<Ticket>,
+    /// A change that waits for the pause to end.
+    waiting: Option<Work>,
+    is_pausing: bool,
+    is_storing: bool,
+    /// Why the last attempt to store failed.
+    failure: Option<String>,
+}
+
+#[derive(Default)]
+struct Piece {
+    saved: Saved,
+    /// The table that `saved.table` stands for.
+    table: Weak<Table>,
+    /// What storage held when this tab last looked.
+    seen: Option<Saved>,
+    has_stored: bool,
+    /// How the work was when it opened. An example that is only looked at isn't stored.
+    at_first: Option<(Settings, View)>,
+    is_changed: bool,
+    /// Holds the table until it is stored.
+    unstored: Option<Option<Shared<Table>>>,
+}
+
+pub fn follow(app: App) {
+    // A lesson has links and history entries of its own.
+    let kept = app.select(|state| {
+        let Work { settings, view, table, formulas, origin, lesson, .. } = &state.work;
+        let is_kept = lesson.is_none() && table.is_some();
+        is_kept
+            .then(|| (origin.serial, settings.clone(), view.clone(), table.clone(), formulas.output.clone()))
+    });
+    Effect::new(move || {
+        if kept.read().is_some() {
+            changed(app, app.peek(|state| state.work.clone()));
+        } else if app.peek(|state| state.lesson.is_some()) {
+            leave_entry(app);
+        }
+    });
+    window_event_listener_untyped("beforeunload", move |event| {
+        catch_up(app);
+        let is_own = app.peek(|state| !state.settings.source.is_replayable());
+        if is_own && KEEPER.with_borrow(|keeper| keeper.has_unstored_table()) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener_untyped("pagehide", move |_| catch_up(app));
+}
+
+fn changed(app: App, work: Work) {
+    if KEEPER.with_borrow(|keeper| keeper.present != Some(work.origin.serial)) {
+        catch_up(app);
+        address::begin_entry();
+        KEEPER.with_borrow_mut(|keeper| (keeper.present, keeper.failure) = (Some(work.origin.serial), None));
+        return keep(app, &work);
+    }
+    KEEPER.with_borrow_mut(|keeper| keeper.waiting = Some(work));
+    if !KEEPER.with_borrow(|keeper| keeper.is_pausing) {
+        keep_and_pause(app);
+    }
+}
+
+fn keep_and_pause(app: App) {
+    let is_pausing = KEEPER.with_borrow_mut(|keeper| {
+        keeper.is_pausing = keeper.waiting.is_some();
+        keeper.is_pausing
+    });
+    if is_pausing {
+        catch_up(app);
+        set_timeout(move || keep_and_pause(app), PAUSE);
+    }
+}
+
+fn catch_up(app: App) {
+    if let Some(work) = KEEPER.with_borrow_mut(|keeper| keeper.waiting.take()) {
+        keep(app, &work);
+    }
+}
+
+/// The history has moved to another entry, which the work on show must not be written into.
+pub fn leave_entry(app: App) {
+    KEEPER.with_borrow_mut(|keeper| keeper.present = None);
+    catch_up(app);
+}
+
+/// Shows work that belongs to the history's present entry, and that came from storage if `saved` is given.
+pub fn open(app: App, work: Work, saved: Option<Saved>) {
+    leave_entry(app);
+    let table = work.table.as_ref().map(|table| Arc::downgrade(&table.0)).unwrap_or_default();
+    app.emit(Event::Opened(Box::new(work)));
+    let serial = app.peek(|state| state.origin.serial);
+    KEEPER.with_borrow_mut(|keeper| {
+        keeper.present = Some(serial);
+        if let Some(saved) = saved {
+            keeper
+                .pieces
+                .insert(serial, Piece { seen: Some(saved.clone()), saved, table, ..Piece::default() });
+        }
+    });
+}
+
+/// A stored table that is still in memory, as it is while undo can return to it.
+pub fn remembered_table(id: &str) -> Option<Shared<Table>> {
+    KEEPER.with_borrow(|keeper| {
+        let mut pieces = keeper.pieces.values().filter(|piece| piece.saved.table.as_deref() == Some(id));
+        pieces.find_map(|piece| piece.table.upgrade()).map(Shared)
+    })
+}
+
+fn keep(app: App, work: &Work) {
+    let must_start = KEEPER.with_borrow_mut(|keeper| {
+        let piece = keeper.pieces.entry(work.origin.serial).or_default();
+        piece.take_in(work);
+        if keeper.present == Some(work.origin.serial) {
+            address::fill_entry(&piece.saved, work, piece.is_changed);
+        }
+        piece.unstored.is_some() && !std::mem::replace(&mut keeper.is_storing, true)
+    });
+    if must_start {
+        spawn_local(store_all(app));
+    }
+}
+
+impl Keeper {
+    fn has_unstored_table(&self) -> bool {
+        let piece = self.present.and_then(|serial| self.pieces.get(&serial));
+        piece.is_some_and(|piece| piece.seen.as_ref().is_none_or(|seen| seen.table != piece.saved.table))
+    }
+}
+
+impl Piece {
+    fn take_in(&mut self, work: &Work) {
+        let own_table = work.table.clone().filter(|_| !work.settings.source.is_replayable());
+        let table = own_table.as_ref().map(|table| Arc::downgrade(&table.0)).unwrap_or_default();
+        let is_new_table = !table.ptr_eq(&self.table);
+        // Replacing a table deletes the old one, which the tab that stored it may come back for.
+        if self.saved.id.is_empty() || (is_new_table && !self.has_stored) {
+            self.saved.id = storage::new_id();
+        }
+        if is_new_table {
+            (self.table, self.saved.table) = (table, own_table.as_ref().map(|_| storage::new_id()));
+        }
+        let contents = Contents { table: own_table.is_some(), formulas: true, directions: false };
+        (self.saved.name, self.saved.head) = (work.name(), project::head_line(work, contents));
+
+        let (settings, view) =
+            self.at_first.get_or_insert_with(|| (work.settings.clone(), work.view.clone()));
+        self.is_changed |= *settings != work.settings || *view != work.view;
+        let is_worth_storing = match &own_table {
+            Some(table) => table.rows() > 0,
+            None => self.has_stored || *settings != work.settings || view.formula != work.view.formula,
+        };
+        let is_stored = self
+            .seen
+            .as_ref()
+            .is_some_and(|seen| (&seen.head, &seen.table) == (&self.saved.head, &self.saved.table));
+        if is_worth_storing && (!is_stored || self.unstored.is_some()) {
+            self.unstored = Some(own_table);
+        }
+    }
+}
+
+async fn store_all(app: App) {
+    let next = |keeper: &mut Keeper| {
+        let mut pieces = keeper.pieces.iter_mut();
+        let next = pieces.find_map(|(&serial, piece)| {
+            Some((serial, piece.unstored.take()?, piece.saved.clone(), piece.seen.clone()))
+        });
+        keeper.is_storing = next.is_some();
+        next
+    };
+    while let Some((serial, table, saved, seen)) = KEEPER.with_borrow_mut(next) {
+        let result = store(&saved, seen.as_ref(), table).await;
+        let failure = result.clone().err();
+        let last_failure = KEEPER.with_borrow_mut(|keeper| {
+            if let (Ok(id), Some(piece)) = (result, keeper.pieces.get_mut(&serial)) {
+                (piece.saved.id, piece.seen, piece.has_stored) = (id, Some(saved), true);
+            }
+            std::mem::replace(&mut keeper.failure, failure.clone())
+        });
+        // Each failure is said once for each piece of work, not at every change.
+        if let Some(failure) = failure.filter(|failure| last_failure.as_ref() != Some(failure)) {
+            app.notify(format!("Your work isn't being saved. {failure}"));
+        }
+    }
+}
+
+async fn store(saved: &Saved, seen: Option<&Saved>, table: Option<Shared<Table>>) -> Result<String, String> {
+    let lines = match &saved.table {
+        Some(id) if storage::table(id).await?.is_none() => Some(file::write("", table.as_deref()).await),
+        _ => None,
+    };
+    storage::save(saved, seen, lines).await
+}
+
+/// Why work isn't being stored, if it isn't.
+pub fn failure() -> Option<String> {
+    KEEPER.with_borrow(|keeper| keeper.failure.clone())
+}
