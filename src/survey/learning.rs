@@ -42,7 +42,7 @@ impl LearningOptions {
             for sample in 0..ROWS_JUDGED.div_ceil(rows).min(MOST_SAMPLES) {
                 let seed = self.sampling.seed.wrapping_add(sample as u64);
                 let table = Sampling { rows, seed, ..self.sampling.clone() }.sample(crew).await?;
-                let truth = known.truth(&table)?.marks;
+                let truth = known.truth(crew, &table).await?.marks;
                 judged += truth.iter().filter(|mark| mark.sign() != Sign::Unknown).count() as f64;
                 for (method, right) in Method::ALL.into_iter().zip(&mut right) {
                     options.method = method;

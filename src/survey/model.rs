@@ -2,8 +2,10 @@
 
 use super::Failure;
 use super::trace::{NO_CLASS, Verdict};
-use crate::formula::{Expr, parse};
-use crate::table::Table;
+use crate::crew::Crew;
+use crate::formula::parse;
+use crate::reason;
+use crate::table::{Table, Values};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,48 +13,64 @@ use serde::{Deserialize, Serialize};
 pub enum Model {
     /// As a classifier, it gives class 1 where it is positive and class 0 elsewhere.
     Formula(String),
-    /// A formula and a weight for each class. The largest product wins.
-    Contest(Vec<(String, f64)>),
+    /// Its classes are numbered in its own order.
+    Combined(reason::Model),
+}
+
+/// What a model says about each row.
+pub(super) struct Outcome {
+    pub values: Vec<f64>,
+    pub classes: Vec<u8>,
+    /// The rows whose answer isn't to be trusted.
+    pub doubted: Vec<usize>,
 }
 
 impl Model {
-    pub fn formulas(&self) -> Result<Vec<Expr>, Failure> {
+    pub fn formulas(&self) -> &[String] {
         match self {
-            Self::Formula(text) => Ok(vec![parse(text)?]),
-            Self::Contest(entries) => entries.iter().map(|(text, _)| Ok(parse(text)?)).collect(),
+            Self::Formula(text) => std::slice::from_ref(text),
+            Self::Combined(model) => &model.formulas,
         }
     }
 
-    /// The value on each row. A contest has none.
-    pub(super) fn values(&self, table: &Table) -> Result<Vec<f64>, Failure> {
-        match self {
-            Self::Formula(text) => Ok(parse(text)?.evaluate(table)?),
-            Self::Contest(_) => Err("Several classes have no single value. Choose one class.".into()),
-        }
+    /// Whether it marks as unknown the places that the data doesn't reach or its formulas dispute.
+    pub fn has_doubts(&self) -> bool {
+        matches!(self, Self::Combined(model) if model.reach.is_some())
     }
 
-    pub(super) fn verdicts(&self, table: &Table) -> Result<Vec<Verdict>, Failure> {
-        let Self::Contest(entries) = self else {
-            return Ok(self.values(table)?.into_iter().map(Verdict::by_sign).collect());
-        };
-        if entries.len() > usize::from(NO_CLASS) {
-            return Err(format!("A map can't show more than {NO_CLASS} classes. Choose one class.").into());
-        }
-        // Each row's leader, its score, and the runner-up's.
-        let mut leaders = vec![(NO_CLASS, f64::NEG_INFINITY, f64::NEG_INFINITY); table.rows()];
-        for (class, (text, weight)) in entries.iter().enumerate() {
-            for ((leader, best, second), value) in leaders.iter_mut().zip(parse(text)?.evaluate(table)?) {
-                let score = weight * value;
-                if score > *best || (*leader == NO_CLASS && !score.is_nan()) {
-                    (*leader, *best, *second) = (class as u8, score, *best);
-                } else {
-                    *second = second.max(score);
-                }
+    pub(super) async fn apply(&self, crew: Crew<'_>, table: &Table) -> Result<Outcome, Failure> {
+        let model = match self {
+            Self::Formula(text) => {
+                let values = parse(text)?.evaluate_in_steps(table, crew).await?;
+                let classes = values.iter().map(|&value| Verdict::by_sign(value).class).collect();
+                return Ok(Outcome { values, classes, doubted: Vec::new() });
             }
-        }
-        Ok(leaders
-            .into_iter()
-            .map(|(class, best, second)| Verdict { class, margin: best - second })
-            .collect())
+            Self::Combined(model) if model.classes.len() > usize::from(NO_CLASS) => {
+                return Err(format!("A map can't show more than {NO_CLASS} classes. Choose one.").into());
+            }
+            Self::Combined(model) => model,
+        };
+        let reason::Predictions { values, classes, unknown } = reason::predict(crew, table, model).await?;
+        let classes = match classes.map(|column| column.values) {
+            Some(Values::Category { labels, codes }) => {
+                let number = |label| model.classes.iter().position(|class| class == label).unwrap_or(0) as u8;
+                let numbers: Vec<_> = labels.iter().map(number).collect();
+                codes.iter().map(|&code| numbers.get(code as usize).copied().unwrap_or(NO_CLASS)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let doubted =
+            (0..table.rows()).filter(|&row| self.has_doubts() && !unknown.is_missing(row)).collect();
+        Ok(Outcome { values, classes, doubted })
+    }
+}
+
+impl Outcome {
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        self.classes
+            .iter()
+            .zip(&self.values)
+            .map(|(&class, value)| Verdict { class, margin: value.abs() })
+            .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! What a model or a known function says about each row of the table.
 
-use super::{Failure, Model};
+use super::{Failure, Model, model::Outcome};
 use crate::crew::Crew;
 use crate::formula::parse;
 use crate::search::held_out;
@@ -34,13 +34,11 @@ impl AssessOptions {
         let target = table.column(&self.target)?;
         let held_out = held_out(target, self.holdout).into_iter().map(u8::from).collect();
         crew.breathe().await;
-        let mut assessment = Assessment { held_out, ..Assessment::default() };
-        if target.numbers().is_some() {
-            assessment.values = self.model.values(table)?;
-        } else {
-            assessment.classes = self.model.verdicts(table)?.iter().map(|verdict| verdict.class).collect();
-        }
-        Ok(assessment)
+        let Outcome { values, classes, .. } = self.model.apply(crew, table).await?;
+        Ok(match target.numbers() {
+            Some(_) => Assessment { values, classes: Vec::new(), held_out },
+            None => Assessment { values: Vec::new(), classes, held_out },
+        })
     }
 }
 
@@ -58,8 +56,8 @@ pub struct Truth {
 }
 
 impl TruthOptions {
-    pub fn truth(&self, table: &Table) -> Result<Truth, Failure> {
-        let slopes = parse(&self.function)?.derivative(&self.input)?.evaluate(table)?;
+    pub async fn truth(&self, crew: Crew<'_>, table: &Table) -> Result<Truth, Failure> {
+        let slopes = parse(&self.function)?.derivative(&self.input)?.evaluate_in_steps(table, crew).await?;
         Ok(Truth { marks: slopes.into_iter().map(|slope| Mark::of(slope, Doubt::MissingTarget)).collect() })
     }
 }

@@ -1,7 +1,8 @@
 //! A model over the plane of two columns, with its other inputs held still.
 
-use super::trace::{Grid, curve};
+use super::trace::{Grid, NO_CLASS, curve};
 use super::{Failure, Model, Point, Span};
+use crate::crew::Crew;
 use crate::table::{Column, Table, Values};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,7 @@ pub struct Sheet {
     /// Where the class changes through infinity.
     #[serde(with = "crate::packed")]
     pub poles: Vec<Point>,
+    /// Whether the model has no answer somewhere, or doubts its answer.
     pub has_undefined: bool,
 }
 
@@ -55,29 +57,33 @@ impl Sheet {
 
 impl SheetOptions {
     /// `table` says only what kind each column is.
-    pub fn survey(&self, table: &Table) -> Result<Sheet, Failure> {
+    pub async fn survey(&self, crew: Crew<'_>, table: &Table) -> Result<Sheet, Failure> {
         let grid = self.grid;
         if !(2..=MOST_POINTS).contains(&grid.size[0].saturating_mul(grid.size[1])) {
             return Err(format!("A grid must have from 2 to {MOST_POINTS} points.").into());
         }
-        let Coloring::Values(range) = self.coloring else {
-            let judge = |points: &[Point]| self.model.verdicts(&self.table_at(points, table)?);
-            let verdicts = judge(&grid.points())?;
-            let borders = grid.borders(&verdicts, judge)?;
-            let classes: Vec<_> = verdicts.iter().map(|verdict| verdict.class).collect();
-            let has_undefined = classes.contains(&super::NO_CLASS);
-            let (lines, poles) = (borders.boundary, borders.poles);
-            return Ok(Sheet { classes, lines, poles, has_undefined, ..Sheet::empty(grid) });
-        };
-        let values = self.model.values(&self.table_at(&grid.points(), table)?)?;
-        let range = range.unwrap_or_else(|| Span::of_most(&values));
-        let lines = if grid.size[1] == 1 {
-            curve(&grid, &values)
+        let apply = async |points: &[Point]| self.model.apply(crew, &self.table_at(points, table)?).await;
+        let mut outcome = apply(&grid.points()).await?;
+        let mut sheet = Sheet::empty(grid);
+        if let Coloring::Values(range) = self.coloring {
+            outcome.doubted.iter().for_each(|&index| outcome.values[index] = f64::NAN);
+            let range = range.unwrap_or_else(|| Span::of_most(&outcome.values));
+            sheet.lines = match grid.size[1] {
+                1 => curve(&grid, &outcome.values),
+                _ => grid.contours(&outcome.values, &range.multiples(range.round_step(CONTOURS))),
+            };
+            sheet.has_undefined = outcome.values.iter().any(|value| value.is_nan());
+            (sheet.values, sheet.range) = (outcome.values, range);
+        } else if !outcome.classes.is_empty() {
+            let judge = async |points: &[Point]| apply(points).await.map(|outcome| outcome.verdicts());
+            let borders = grid.borders(&outcome.verdicts(), judge).await?;
+            outcome.doubted.iter().for_each(|&index| outcome.classes[index] = NO_CLASS);
+            sheet.has_undefined = outcome.classes.contains(&NO_CLASS);
+            (sheet.classes, sheet.lines, sheet.poles) = (outcome.classes, borders.boundary, borders.poles);
         } else {
-            grid.contours(&values, &range.multiples(range.round_step(CONTOURS)))
-        };
-        let has_undefined = values.iter().any(|value| value.is_nan());
-        Ok(Sheet { values, range, lines, has_undefined, ..Sheet::empty(grid) })
+            return Err("A model of numbers has no classes to show.".into());
+        }
+        Ok(sheet)
     }
 
     /// A row for each point.
@@ -110,7 +116,7 @@ impl SheetOptions {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::survey::NO_CLASS;
+    use crate::{crew::run, reason};
 
     fn survey(model: Model, coloring: Coloring) -> Sheet {
         let columns = vec![
@@ -120,7 +126,9 @@ mod tests {
         ];
         let grid = Grid { window: [Span { low: -1.0, high: 1.0 }; 2], size: [3, 2] };
         let (axes, held) = (["x".into(), "y".into()], vec![("kind".into(), 1.0)]);
-        SheetOptions { model, axes, held, grid, coloring }.survey(&Table::new(columns).unwrap()).unwrap()
+        let (options, table) =
+            (SheetOptions { model, axes, held, grid, coloring }, Table::new(columns).unwrap());
+        run(1, async |crew| options.survey(crew, &table).await.unwrap())
     }
 
     #[test]
@@ -137,12 +145,14 @@ mod tests {
     }
 
     #[test]
-    fn the_largest_weighted_formula_wins_a_contest() {
-        let entries = [("log(x + 0.5)", 9.0), ("-x", 1.0), ("0.25", 2.0)];
-        let sheet = survey(
-            Model::Contest(entries.map(|(text, weight)| (text.into(), weight)).into()),
-            Coloring::Classes,
-        );
-        assert_eq!(sheet.classes[..3], [1, 2, 0]);
+    fn combined_classes_keep_their_own_order() {
+        let model = reason::Model {
+            method: reason::Method::Largest,
+            formulas: ["log(x + 0.5)", "-x", "0.25"].map(String::from).into(),
+            weights: vec![9.0, 1.0, 2.0],
+            classes: ["c", "a", "b"].map(String::from).into(),
+            ..Default::default()
+        };
+        assert_eq!(survey(Model::Combined(model), Coloring::Classes).classes[..3], [1, 2, 0]);
     }
 }

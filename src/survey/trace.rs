@@ -4,7 +4,7 @@
 
 use super::{GAP, Point, Window};
 
-/// The class of a point where no formula is defined, or where a combination can't tell.
+/// The class of a point where no formula is defined.
 pub const NO_CLASS: u8 = u8::MAX;
 /// Each halves the doubt about where a boundary crosses a cell's side.
 const HALVINGS: usize = 7;
@@ -20,7 +20,7 @@ pub struct Grid {
 #[derive(Clone, Copy)]
 pub struct Verdict {
     pub class: u8,
-    /// How far the class is ahead. It is zero on a boundary and unbounded at a pole.
+    /// The size of the value that decided the class. It is unbounded at a pole.
     pub margin: f64,
 }
 
@@ -85,10 +85,10 @@ impl Grid {
 
     /// Finds where the class changes, by halving each cell's side whose ends differ. `verdicts` are
     /// those of the grid's points, and `judge` gives more.
-    pub fn borders<E>(
+    pub async fn borders<E>(
         &self,
         verdicts: &[Verdict],
-        judge: impl Fn(&[Point]) -> Result<Vec<Verdict>, E>,
+        judge: impl AsyncFn(&[Point]) -> Result<Vec<Verdict>, E>,
     ) -> Result<Borders, E> {
         let is_crossed = |&[a, b]: &[usize; 2]| {
             verdicts[a].class != verdicts[b].class && verdicts[a].class.max(verdicts[b].class) != NO_CLASS
@@ -106,7 +106,7 @@ impl Grid {
         }
         for _ in 0..HALVINGS {
             let middles: Vec<_> = brackets.iter().map(Bracket::middle).collect();
-            for ((bracket, verdict), middle) in brackets.iter_mut().zip(judge(&middles)?).zip(middles) {
+            for ((bracket, verdict), middle) in brackets.iter_mut().zip(judge(&middles).await?).zip(middles) {
                 bracket.ends[usize::from(verdict.class != bracket.ends[0].1.class)] = (middle, verdict);
             }
         }
@@ -185,6 +185,7 @@ pub fn curve(grid: &Grid, values: &[f64]) -> Vec<Point> {
 mod tests {
     use super::*;
     use crate::survey::Span;
+    use futures::executor::block_on;
 
     const GRID: Grid = Grid { window: [Span { low: -5.0, high: 5.0 }; 2], size: [41, 41] };
 
@@ -196,7 +197,8 @@ mod tests {
         let judge = |points: &[Point]| -> Result<Vec<_>, ()> {
             Ok(points.iter().map(|&[x, y]| Verdict::by_sign(f(x, y))).collect())
         };
-        let borders = GRID.borders(&judge(&GRID.points()).unwrap(), judge).unwrap();
+        let borders =
+            block_on(GRID.borders(&judge(&GRID.points()).unwrap(), async |points| judge(points))).unwrap();
         (drawn(&borders.boundary), drawn(&borders.poles))
     }
 

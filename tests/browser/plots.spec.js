@@ -33,7 +33,7 @@ test("a row shows why it has its sign, and a leaf lights its rows", async ({ pag
   await page.mouse.move(...(await stage.place(0.8, 0.5)));
   await expect(stage.figure.getByText(/^Row \d+\s+x: .*Slope: .*\(rises\)/s)).toBeVisible();
   await page.mouse.click(...(await stage.place(0.8, 0.5)));
-  await expect(stage.plot.getByText(/^The slope of f along x at row \d+, fitted to 3\d rows/)).toBeAttached();
+  await expect(stage.plot.getByText(/^The slope of f along x at row \d+, shown with 3\d rows/)).toBeAttached();
   await expect(stage.plot.getByText(/Highlighted: Where x > .*rises/)).toBeAttached();
   await expectSound(page);
 
@@ -69,7 +69,7 @@ test("the keyboard picks rows and moves the view, and an idle plot draws nothing
 test("a function shows in every view, and a plot downloads as a slide", async ({ page }) => {
   const stage = await openStage(page, "saddle");
   await stage.view("Heat map");
-  await expect(stage.caption).toContainText(/A heat map of f = x\^2 - y\^2, which runs from −1\d\d/);
+  await expect(stage.caption).toContainText(/A heat map of f = x\^2 − y\^2, which runs from −1\d\d/);
   await stage.view("Surface");
   await expect(stage.caption).toContainText("Surface of f");
   const unturned = await stage.pixels();

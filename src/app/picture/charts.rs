@@ -1,16 +1,13 @@
 //! The small charts: the Pareto front, one row's slope, and the learning curves.
 
-use super::signs::SIGN_MARKS;
+use super::signs::{MOST_DISCS, SIGN_MARKS};
 use super::{Axis, Body, Chart, Ink, Layer, Mark, Marks, Scale, Scene, Shape, Stroke, Swatch, rounded};
 use crate::app::wording::{self, percent};
 use crate::search::{Member, Metric};
 use crate::slopes::{Explanation, Method};
 use crate::survey::{LearningCurves, ROW_COUNTS, Span};
-use crate::table::wording::{counted, grouped};
+use crate::table::wording::counted;
 use std::sync::Arc;
-
-/// More rows than this in a slope's fit are drawn as plain marks, without their weights.
-const MOST_DISCS: usize = 400;
 
 /// Score against size. Item `i` is the member `i % front.len()`.
 pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, baseline: f64) -> Scene {
@@ -89,7 +86,7 @@ pub fn slope_scene(fit: &Explanation, row: usize, input: &str, target: &str) -> 
     };
     let axes = [axis(0, input), axis(1, target)];
     let mut legend = vec![Swatch::Disc.key("weight")];
-    let mut description = format!("{title}, fitted to {}", counted(fit.members.len(), "row"));
+    let mut description = format!("{title}, shown with {}", counted(fit.members.len(), "row"));
     if let Some(slope) = fit.slope {
         let stroke = Stroke::solid(SIGN_MARKS[fit.mark.sign() as usize].ink, 2.5);
         let tangent = [-1.0, 2.0].map(|far| [axes[0].span.at(far), slope * axes[0].span.at(far)]);
@@ -147,7 +144,7 @@ pub fn learning_scene(curves: &LearningCurves, input: &str) -> Scene {
         describe: Some(Arc::new(describe)),
     }));
     let axes = [
-        Axis::of_labels("rows", ROW_COUNTS.map(grouped).into()),
+        Axis::of_labels("rows", ROW_COUNTS.map(|rows| rows.to_string()).into()),
         Axis::around("right signs", Span { low: lowest, high: 1.0 }, Scale::Percent),
     ];
     let note = if curves.shares.len() < ROW_COUNTS.len() {

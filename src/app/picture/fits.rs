@@ -2,6 +2,7 @@
 
 use super::plane::{FLAGGED, HELD_OUT, VARIANTS, describe_row};
 use super::stage::Sketch;
+use super::trees::headline;
 use super::{
     Answers, Axis, Body, Chart, Fits, Ink, Layer, Mark, Marks, Plane, Scale, Scene, Shape, Stage, Stroke,
     Swatch, Topic, ViewKind, rounded,
@@ -68,7 +69,7 @@ impl Stage {
             Some(_) if self.is_curve() => sketch.legend.push(Swatch::Line(CURVE).key("formula")),
             Some(sheet) if self.is_numeric() => {
                 sketch.legend.clear();
-                sketch.add_heat(sheet, self.name(self.target));
+                sketch.add_heat(sheet, self.name(self.target), fits.gap_name());
             }
             Some(sheet) => sketch.add_classes(sheet, fits),
         }
@@ -90,9 +91,9 @@ impl Stage {
         let target = self.name(self.target);
         match &fits.model {
             None => format!("The rows, by {target}"),
-            Some(Model::Formula(text)) if self.is_numeric() => format!("{target} ≈ {text}"),
+            Some(Model::Formula(text)) if self.is_numeric() => format!("{target} ≈ {}", headline(text)),
             Some(Model::Formula(text)) => {
-                format!("{target} is {} where {text} > 0", self.class_name(fits, 1))
+                format!("{target} is {} where {} > 0", self.class_name(fits, 1), headline(text))
             }
             Some(_) => format!("The {target} that the formulas give together"),
         }
@@ -115,7 +116,7 @@ impl Stage {
         kinds: &mut [u16],
     ) -> String {
         let Values::Category { codes, .. } = &self.column(self.target).values else { return String::new() };
-        let formulas = self.formulas(&[]);
+        let formulas = self.formulas();
         let is_used = |column: &&Column| formulas.iter().any(|formula| formula.uses(&column.name));
         let used: Vec<_> = self.table.columns().iter().filter(is_used).collect();
         let mut wrong = 0;
@@ -218,7 +219,7 @@ impl Sketch {
         self.legend.extend(
             (!sheet.poles.is_empty()).then(|| Swatch::Line(Stroke::dashed(Ink::Muted, 1.4)).key("pole")),
         );
-        self.legend.extend(sheet.has_undefined.then(|| Swatch::Tint(Ink::Muted).key("undefined")));
+        self.legend.extend(sheet.has_undefined.then(|| Swatch::Tint(Ink::Muted).key(fits.gap_name())));
     }
 
     /// Returns a sentence on how many there are.

@@ -3,6 +3,7 @@
 use super::plane::{FAINT, FLAGGED};
 use super::stage::Sketch;
 use super::{Answers, Ink, Layer, Mark, Marks, Plane, Shape, Stage, Stroke, Swatch};
+use crate::reason;
 use crate::survey::Model;
 use crate::table::wording::counted;
 
@@ -14,9 +15,18 @@ pub enum Overlay {
     Rows { label: String, rows: Vec<usize> },
     /// A line where a formula is zero.
     Boundary { label: String, formula: String },
+    /// Formulas to show in place of the one on show, with the places where they can't tell.
+    Combination(reason::Model),
 }
 
 impl Overlay {
+    pub(super) fn combination(overlays: &[Self]) -> Option<reason::Model> {
+        overlays.iter().find_map(|overlay| match overlay {
+            Self::Combination(model) => Some(model.clone()),
+            _ => None,
+        })
+    }
+
     pub(super) fn boundary(overlays: &[Self]) -> Option<Model> {
         overlays.iter().find_map(|overlay| match overlay {
             Self::Boundary { formula, .. } => Some(Model::Formula(formula.clone())),
@@ -29,7 +39,7 @@ impl Stage {
     /// Returns what must be said about them.
     pub(super) fn add_overlays(&self, sketch: &mut Sketch, plane: &Plane, answers: &Answers) -> String {
         let mut note = String::new();
-        for overlay in &answers.overlays {
+        for overlay in self.overlays.iter() {
             match overlay {
                 Overlay::WayOut { row, to } => {
                     let Some(&from) = plane.points.get(*row) else { continue };
@@ -43,6 +53,7 @@ impl Stage {
                         note += &format!(" The way out also changes {name}.");
                     }
                 }
+                Overlay::Combination(_) => {}
                 Overlay::Rows { label, rows } => sketch.ring(label, rows),
                 Overlay::Boundary { label, .. } => {
                     let stroke = Stroke::solid(Ink::Accent, 3.0);

@@ -1,6 +1,7 @@
 //! Asks for a model's sheet, and shows one as a heat map or a surface.
 
 use super::stage::Sketch;
+use super::trees::headline;
 use super::{
     Answers, Axis, Body, Ink, Layer, Overlay, Plane, Scale, Scene, Stage, Stroke, Surface, Swatch, Topic,
     ViewKind, rounded,
@@ -31,13 +32,8 @@ impl Stage {
     }
 
     /// `window` is what the viewer has zoomed to, if anything.
-    pub fn sheet_options(
-        &self,
-        plane: &Plane,
-        window: Option<Window>,
-        overlays: &[Overlay],
-    ) -> Option<SheetOptions> {
-        let mut options = self.class_sheet(self.model()?, plane, window, overlays);
+    pub fn sheet_options(&self, plane: &Plane, window: Option<Window>) -> Option<SheetOptions> {
+        let mut options = self.class_sheet(self.model()?, plane, window);
         match (self.view.kind, self.column(self.target).numbers()) {
             (ViewKind::Map, None) => {}
             (ViewKind::Map, Some(_)) if self.is_curve() => {
@@ -55,28 +51,17 @@ impl Stage {
     }
 
     /// For the line of an [`Overlay::Boundary`].
-    pub fn second_sheet_options(
-        &self,
-        plane: &Plane,
-        window: Option<Window>,
-        overlays: &[Overlay],
-    ) -> Option<SheetOptions> {
-        let model = Overlay::boundary(overlays)
+    pub fn second_sheet_options(&self, plane: &Plane, window: Option<Window>) -> Option<SheetOptions> {
+        let model = Overlay::boundary(&self.overlays)
             .filter(|_| matches!(self.view.kind, ViewKind::Map | ViewKind::Heat))?;
-        Some(self.class_sheet(model, plane, window, overlays))
+        Some(self.class_sheet(model, plane, window))
     }
 
-    fn class_sheet(
-        &self,
-        model: Model,
-        plane: &Plane,
-        window: Option<Window>,
-        overlays: &[Overlay],
-    ) -> SheetOptions {
+    fn class_sheet(&self, model: Model, plane: &Plane, window: Option<Window>) -> SheetOptions {
         SheetOptions {
             model,
             axes: self.axes.map(|axis| self.name(axis).into()),
-            held: self.held(overlays).into_iter().map(|held| (held.axis.name, held.value)).collect(),
+            held: self.held().into_iter().map(|held| (held.axis.name, held.value)).collect(),
             grid: Grid {
                 window: window.unwrap_or(plane.axes.each_ref().map(|axis| axis.span)),
                 size: MAP_SIZE,
@@ -98,7 +83,7 @@ impl Stage {
     fn height(&self) -> (&str, String) {
         let name = if self.is_numeric() { self.name(self.target) } else { "f" };
         match self.model() {
-            Some(Model::Formula(text)) => (name, format!("{name} = {text}")),
+            Some(Model::Formula(text)) => (name, format!("{name} = {}", headline(&text))),
             _ => (name, String::new()),
         }
     }
@@ -107,7 +92,7 @@ impl Stage {
         let ((name, formula), mut sketch) = (self.height(), Sketch::default());
         let mut summary = String::new();
         if let Some(sheet) = &answers.sheet {
-            sketch.add_heat(sheet, name);
+            sketch.add_heat(sheet, name, "undefined");
             summary = format!("A heat map of {formula}, {}.", reach(sheet));
             if !self.is_numeric() {
                 let stroke = Stroke::solid(Ink::Text, 2.2);
@@ -150,9 +135,9 @@ fn reach(sheet: &Sheet) -> String {
 }
 
 impl Sketch {
-    pub(super) fn add_heat(&mut self, sheet: &Shared<Sheet>, name: &str) {
+    pub(super) fn add_heat(&mut self, sheet: &Shared<Sheet>, name: &str, gap_name: &str) {
         self.layers.extend([Layer::Heat(sheet.0.clone()), Layer::Line(sheet.lines.clone(), CONTOUR)]);
         self.legend.push(Swatch::Ramp(sheet.range).key(name));
-        self.legend.extend(sheet.has_undefined.then(|| Swatch::Tint(Ink::Muted).key("undefined")));
+        self.legend.extend(sheet.has_undefined.then(|| Swatch::Tint(Ink::Muted).key(gap_name)));
     }
 }

@@ -11,7 +11,7 @@ use crate::directions::{DirectionOptions, Directions, ExplainOptions, InputDirec
 use crate::slopes::{Explanation, Method, Sign};
 use crate::survey::{LearningOptions, Span, TruthOptions};
 use crate::table::Table;
-use crate::table::wording::{counted, grouped};
+use crate::table::wording::grouped;
 use crate::tree::{Condition, Test};
 
 /// In the order of [`Sign::ALL`].
@@ -24,7 +24,8 @@ pub(super) const SIGN_MARKS: [Mark; 4] = [
 pub(super) const SIGN_WORDS: [&str; 4] = ["rises", "falls", "steady", "unknown"];
 /// Arrows are thinned to fit the screen anyway, and a wide fit has too many rows to ring.
 const MOST_ARROWS: usize = 10_000;
-const MOST_DISCS: usize = 400;
+pub(super) const MOST_DISCS: usize = 400;
+const FEW_DISCS: usize = 50;
 
 impl Signs {
     pub(super) fn input(&self) -> Option<&InputDirections> {
@@ -154,7 +155,7 @@ impl Stage {
         };
         let mut sketch = Sketch::default();
         if self.view.regions {
-            sketch.layers.push(Layer::Regions(self.regions(signs, plane, &self.held(&answers.overlays))));
+            sketch.layers.push(Layer::Regions(self.regions(signs, plane, &self.held())));
         }
         let mut kinds: Vec<_> = input.marks.iter().map(|mark| mark.sign() as u16 * VARIANTS).collect();
         let mut counts = Vec::new();
@@ -288,12 +289,15 @@ impl Sketch {
         let places: Vec<_> =
             fit.members.iter().map(|member| member.row).chain([row]).map(|row| plane.points[row]).collect();
         self.lens = Some([0, 1].map(|axis| Span::of_axis(&places, axis)));
-        if fit.members.len() <= MOST_DISCS {
+        // Equal weights on many rows say nothing that the rows' standing out doesn't.
+        let are_equal = fit.members.len() > FEW_DISCS
+            && fit.members.iter().all(|member| member.weight == fit.members[0].weight);
+        if fit.members.len() <= MOST_DISCS && !are_equal {
+            self.legend.push(Swatch::Disc.key("weight in the fit"));
             self.layers.push(Layer::Discs(
                 fit.members.iter().map(|member| (plane.points[member.row], member.weight)).collect(),
             ));
         }
-        self.legend.push(Swatch::Disc.key(format!("{} used", counted(fit.members.len(), "row"))));
     }
 }
 

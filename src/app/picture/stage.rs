@@ -7,6 +7,7 @@ use super::{Body, Chart, Held, Key, Layer, Overlay, Plane, Scene, View, ViewKind
 use crate::app::{self, Job, Shared, Source, Work};
 use crate::directions::{DirectionOptions, Directions, RowExplanation};
 use crate::formula::{Expr, parse};
+use crate::reason;
 use crate::sample::Sampling;
 use crate::survey::{Assessment, Model, Sheet, Truth, Window};
 use crate::table::wording::counted;
@@ -32,6 +33,7 @@ pub struct Stage {
     /// How the target was made, if it is the value of a typed function.
     pub sampling: Option<Sampling>,
     pub topic: Topic,
+    pub overlays: Shared<Vec<Overlay>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -59,14 +61,14 @@ pub struct Fits {
     pub holdout: f64,
 }
 
-/// What the workers and the other panels have to add to a stage.
+/// What the workers have to add to a stage.
 #[derive(Default)]
 pub struct Answers {
     pub sheet: Option<Shared<Sheet>>,
     pub assessment: Option<Shared<Assessment>>,
     pub truth: Option<Shared<Truth>>,
     pub explanation: Option<Shared<RowExplanation>>,
-    pub overlays: Vec<Overlay>,
+
     /// The sheet of an [`Overlay::Boundary`].
     pub second_sheet: Option<Shared<Sheet>>,
     /// Why there is no sheet.
@@ -83,7 +85,7 @@ pub(super) struct Sketch {
 
 impl Stage {
     /// `None` unless there is a table with a target and an input.
-    pub fn of(work: &Work) -> Option<Self> {
+    pub fn of(work: &Work, overlays: Shared<Vec<Overlay>>) -> Option<Self> {
         let (table, settings) = (work.table.clone()?, &work.settings);
         let target = table.index_of(&settings.target).ok()?;
         let is_painted = settings.source == Source::Painted;
@@ -106,12 +108,23 @@ impl Stage {
                 model: work.view.model,
                 leaf: work.view.leaf,
             }),
-            Job::Formulas => Topic::Fits(Fits::of(work, &table.columns()[target])),
+            Job::Formulas => Topic::Fits(Fits::of(work, &table.columns()[target], &overlays)),
         };
         let (view, row) = (work.view.stage.clone(), work.view.row.filter(|&row| row < table.rows()));
         let axes = [*inputs.first()?, target];
-        let mut stage =
-            Self { table, target, inputs, axes, kinds: vec![], view, row, is_painted, sampling, topic };
+        let mut stage = Self {
+            table,
+            target,
+            inputs,
+            axes,
+            kinds: vec![],
+            view,
+            row,
+            is_painted,
+            sampling,
+            topic,
+            overlays,
+        };
         stage.kinds = stage.offered_kinds();
         if !stage.kinds.contains(&stage.view.kind) {
             stage.view.kind = ViewKind::Map;
@@ -222,14 +235,14 @@ impl Stage {
     }
 
     /// All the formulas that are drawn.
-    pub(super) fn formulas(&self, overlays: &[Overlay]) -> Vec<Expr> {
-        let models = [self.model(), Overlay::boundary(overlays)];
-        models.iter().flatten().flat_map(|model| model.formulas().unwrap_or_default()).collect()
+    pub(super) fn formulas(&self) -> Vec<Expr> {
+        let models = [self.model(), Overlay::boundary(&self.overlays)];
+        models.iter().flatten().flat_map(Model::formulas).filter_map(|text| parse(text).ok()).collect()
     }
 
     /// The columns off the axes that the picture depends on.
-    pub fn held(&self, overlays: &[Overlay]) -> Vec<Held> {
-        let formulas = self.formulas(overlays);
+    pub fn held(&self) -> Vec<Held> {
+        let formulas = self.formulas();
         let is_shown = |index: &usize| match &self.topic {
             _ if self.axes.contains(index) || !self.has_axes() || self.view.kind == ViewKind::Compare => {
                 false
@@ -283,7 +296,7 @@ impl Stage {
 
     /// Says where the other inputs are held.
     pub(super) fn note(&self, answers: &Answers) -> String {
-        let (mut held, formulas) = (self.held(&answers.overlays), self.formulas(&answers.overlays));
+        let (mut held, formulas) = (self.held(), self.formulas());
         let has_sliders = !held.is_empty();
         held.retain(|held| {
             self.signs().is_some() || formulas.iter().any(|formula| formula.uses(&held.axis.name))
@@ -305,36 +318,31 @@ impl Stage {
 }
 
 impl Fits {
-    fn of(work: &Work, target: &Column) -> Self {
-        let formula = work.formula().map(String::from);
-        let mut fits = Self {
-            model: formula.clone().map(Model::Formula),
-            formula,
-            classes: vec![],
-            holdout: work.settings.search.holdout,
+    fn of(work: &Work, target: &Column, overlays: &[Overlay]) -> Self {
+        let findings = work.formulas.output.as_deref();
+        let shows_all_classes = work.view.class.is_none() && work.view.formula.is_none();
+        let combined = Overlay::combination(overlays)
+            .or_else(|| reason::Model::of_classes(findings.filter(|_| shows_all_classes)?));
+        let code = |class: &str| match &target.values {
+            Values::Category { labels, .. } => labels.iter().position(|label| label == class),
+            Values::Number(_) => None,
         };
-        let Values::Category { labels, .. } = &target.values else { return fits };
-        let code = |class: &str| labels.iter().position(|label| label == class);
-        let findings = work.formulas.output.as_ref();
-        let contest =
-            findings.and_then(|findings| findings.combination.as_ref().zip(findings.by_class.as_ref()));
-        if let Some((combination, fronts)) =
-            contest.filter(|_| work.view.class.is_none() && work.view.formula.is_none())
-        {
-            let entry = |(class, &weight): (&String, _)| {
-                let front = fronts.get(class)?;
-                Some((front.front.get(front.suggested)?.text.clone(), weight))
-            };
-            let entries: Option<_> =
-                combination.classes.iter().zip(&combination.weights).map(entry).collect();
-            fits.model = entries.map(Model::Contest);
-            fits.classes = combination.classes.iter().map(|class| code(class)).collect();
-        } else {
-            let negative = findings
-                .filter(|findings| findings.by_class.is_none())
-                .and_then(|findings| code(findings.negative.as_ref()?));
-            fits.classes = vec![negative, Some(work.positive().and_then(code).unwrap_or(1))];
-        }
-        fits
+        let classes = match &combined {
+            Some(model) => model.classes.iter().map(|class| code(class)).collect(),
+            None => {
+                let negative = findings
+                    .filter(|findings| findings.by_class.is_none())
+                    .and_then(|findings| code(findings.negative.as_ref()?));
+                vec![negative, work.positive().and_then(code).or(Some(1))]
+            }
+        };
+        let formula = work.formula().map(String::from);
+        let model = combined.map(Model::Combined).or(formula.clone().map(Model::Formula));
+        Self { formula, model, classes, holdout: work.settings.search.holdout }
+    }
+
+    /// What the places without an answer are called.
+    pub(super) fn gap_name(&self) -> &'static str {
+        if self.model.as_ref().is_some_and(Model::has_doubts) { "unknown" } else { "undefined" }
     }
 }

@@ -39,21 +39,24 @@ fn work(job: Job, target: &str, inputs: &[&str]) -> Work {
     work
 }
 
+fn stage(work: &Work) -> Stage {
+    Stage::of(work, Shared::default()).unwrap()
+}
+
 /// The main scene, once the workers have answered.
 fn scene(work: &Work, overlays: Vec<Overlay>) -> Scene {
-    let stage = Stage::of(work).unwrap();
+    let stage = Stage::of(work, Shared::new(overlays)).unwrap();
     let (plane, table) = (stage.plane(), &stage.table);
     let answers = Answers {
         sheet: stage
-            .sheet_options(&plane, None, &overlays)
-            .map(|options| Shared::new(options.survey(table).unwrap())),
+            .sheet_options(&plane, None)
+            .map(|options| Shared::new(run(1, async |crew| options.survey(crew, table).await.unwrap()))),
         assessment: stage
             .assess_options()
             .map(|options| Shared::new(run(1, async |crew| options.assess(crew, table).await.unwrap()))),
         explanation: stage.explain_options().map(|options| {
             Shared::new(run(1, async |crew| directions::explain(crew, table, &options).await.unwrap()))
         }),
-        overlays,
         ..Answers::default()
     };
     stage.scene(&plane, &answers)
@@ -87,7 +90,7 @@ fn a_leaf_lights_its_rows_and_its_region() {
 fn a_row_lights_its_path() {
     let mut work = work(Job::Directions, "height", &["x", "y"]);
     work.view.choose_row(Some(19));
-    let Body::Diagram(diagram) = Stage::of(&work).unwrap().tree_scene().body else { panic!("no diagram") };
+    let Body::Diagram(diagram) = stage(&work).tree_scene().body else { panic!("no diagram") };
     let lit: Vec<_> = diagram.nodes.iter().filter(|node| node.lit).map(|node| &node.label).collect();
     assert_eq!(lit, ["x", "+ rises"]);
 }
@@ -120,10 +123,10 @@ fn misclassified_and_held_out_rows_are_marked() {
 fn the_axes_are_the_inputs_that_a_formula_uses() {
     let mut work = work(Job::Formulas, "height", &["x", "y", "z"]);
     work.view.formula = Some("z*y".into());
-    assert_eq!(Stage::of(&work).unwrap().axes, [1, 2]);
+    assert_eq!(stage(&work).axes, [1, 2]);
     work.view.stage.x = Some("no such column".into());
     work.view.stage.y = Some("height".into());
-    assert_eq!(Stage::of(&work).unwrap().axes, [1, 3]);
+    assert_eq!(stage(&work).axes, [1, 3]);
 }
 
 #[test]
@@ -148,7 +151,7 @@ fn every_view_of_every_job_is_titled_and_described() {
         for inputs in [&["x"][..], &["x", "y", "z"]] {
             let mut work = work(job, target, inputs);
             (work.view.formula, work.view.row, work.view.stage.arrows) = (Some("1/x".into()), Some(5), true);
-            for kind in Stage::of(&work).unwrap().kinds {
+            for kind in stage(&work).kinds {
                 work.view.stage.kind = kind;
                 let Scene { title, description, body, .. } = scene(&work, vec![]);
                 assert!(!matches!(body, Body::Blank) && !title.is_empty(), "{kind:?} of {target}");
@@ -166,4 +169,9 @@ fn paint_adds_rows_near_the_brush_and_the_eraser_takes_them_away() {
     let both = dab(&left, [5.0, 2.0], Brush::Class(2));
     assert_eq!(both.column("class").unwrap().label_counts(), [3, 0, 3]);
     assert_eq!(dab(&both, [5.0, 2.0], Brush::Eraser), left);
+}
+
+#[test]
+fn titles_get_proper_signs_outside_names() {
+    assert_eq!(trees::headline("-2*`a-b` - [c = \"x*y\"]"), "−2·`a-b` − [c = \"x*y\"]");
 }

@@ -27,7 +27,7 @@ impl Stage {
                     node.label = signs.label_of(rule);
                     node.detail = counted(rule.rows, "row");
                     if rule.signs != [Sign::Unknown] {
-                        node.detail += &format!(", {:.0}% agree", (100.0 * rule.purity).floor());
+                        node.detail += &format!(", {} agree", app::wording::percent(rule.purity));
                     }
                     node.ink = Some(SIGN_MARKS[signs.sign_of(rule) as usize].ink);
                     node.item = Some(*leaf);
@@ -90,11 +90,26 @@ fn formula_tree(text: &str) -> Option<Scene> {
         nodes[0].label
     );
     Some(Scene {
-        title: format!("Tree of {text}"),
+        title: format!("Tree of {}", headline(text)),
         description,
         body: Body::Diagram(Diagram { nodes }),
         ..Scene::default()
     })
+}
+
+/// A formula's text with a typesetter's signs, for a title. Quoted names are left alone.
+pub(super) fn headline(text: &str) -> String {
+    let mut quote = None;
+    let sign = |character| match (quote, character) {
+        (None, '-') => '−',
+        (None, '*') => '·',
+        (None, '`' | '"') => *quote.insert(character),
+        _ => {
+            quote.take_if(|open| *open == character);
+            character
+        }
+    };
+    text.chars().map(sign).collect()
 }
 
 fn symbol(op: Op) -> &'static str {

@@ -58,8 +58,9 @@ fn draw_axes(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
 
     let mut parts = (rect.width / em / if is_labeled(&across.scale) { 2.0 } else { 4.0 }).max(3.0);
     let mut x_ticks = across.ticks(window[0], parts);
+    let gap = if is_labeled(&across.scale) { 0.15 } else { 0.9 } * em;
     let x_room = |ticks: &[(f64, String)]| match ticks {
-        [first, second, ..] => (second.0 - first.0) / window[0].length() * rect.width - 0.6 * em,
+        [first, second, ..] => (second.0 - first.0) / window[0].length() * rect.width - gap,
         _ => rect.width,
     };
     // A category's name is shortened before any is skipped.

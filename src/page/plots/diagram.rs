@@ -16,7 +16,7 @@ pub fn draw_diagram(pen: &Pen, diagram: &Diagram, frame: &Frame) -> Vec<(Rect, u
     let fit = |layout: &Layout| {
         ((frame.rect.width - em) / layout.size[0]).min((frame.rect.height - em) / layout.size[1]).min(largest)
     };
-    let down = diagram.layout(&sizes, [0.8 * em, if answer > 0.0 { 3.6 } else { 1.5 } * em], 1);
+    let down = diagram.layout(&sizes, [0.8 * em, if answer > 0.0 { 3.4 } else { 1.5 } * em], 1);
     let right =
         diagram.layout(&sizes, [if answer > 0.0 { answer + 3.0 * em } else { 1.8 * em }, 0.6 * em], 0);
     let layout = if fit(&down) < 0.95 && fit(&right) > 1.15 * fit(&down) { right } else { down };
@@ -61,10 +61,10 @@ fn draw_branch(pen: &Pen, node: &Node, layout: &Layout, sizes: &[Point], [parent
     let (mut from, mut to) = (layout.centers[parent], layout.centers[child]);
     from[flow] += sizes[parent][flow] / 2.0;
     to[flow] -= sizes[child][flow] / 2.0;
-    // A rightward branch ends in a straight run, on which its answer stands clear of the other's.
+    // A branch ends in a straight run, on which its answer stands clear of the other's.
     let size = [pen.width(&node.answer, Type::SMALL) + 0.7 * pen.em, 1.3 * pen.em];
-    let (end, has_run) = (to, flow == 0 && !node.answer.is_empty());
-    to[0] -= if has_run { size[0] + 0.5 * pen.em } else { 0.0 };
+    let end = to;
+    to[flow] -= if node.answer.is_empty() { 0.0 } else { size[flow] + 0.45 * pen.em };
     let [bend_from, bend_to] = [from, to].map(|mut point| {
         point[flow] = (from[flow] + to[flow]) / 2.0;
         point
@@ -79,7 +79,8 @@ fn draw_branch(pen: &Pen, node: &Node, layout: &Layout, sizes: &[Point], [parent
         Stroke::solid(Ink::Muted, 1.4).faded(0.7)
     });
     if !node.answer.is_empty() {
-        let middle = if has_run { [to[0] + size[0] / 2.0, to[1]] } else { [to[0], to[1] - 1.15 * pen.em] };
+        let mut middle = to;
+        middle[flow] += size[flow] / 2.0;
         pen.rounded_box(Rect::around(middle, size), 0.65 * pen.em);
         pen.fill(Ink::Paper, 1.0);
         pen.text(

@@ -23,7 +23,7 @@ pub fn draw_marks(pen: &Pen, frame: &Frame, marks: &Marks) {
     if count > MOST_SHAPES {
         return draw_dots(pen, frame, marks, spacing);
     }
-    let radius = (0.19 * spacing).clamp(0.13 * pen.em, 0.36 * pen.em);
+    let radius = (0.22 * spacing).clamp(0.15 * pen.em, 0.36 * pen.em);
     // Faint marks go behind the others, and flagged ones in front.
     for depth in 0..3 {
         for (&mark, places) in marks.marks.iter().zip(&by_kind) {

@@ -16,7 +16,7 @@ pub fn draw_surface(pen: &Pen, surface: &Surface, frame: &Frame, turn: Turn) {
     let rule = Stroke::solid(Ink::Rule, 1.0);
     let ticks = |axis: usize| {
         let axis = &surface.axes[axis];
-        let ticks = axis.ticks(axis.span, (scale / em / 2.0).clamp(2.5, 7.0)).into_iter();
+        let ticks = axis.ticks(axis.span, (scale / em / 2.0).clamp(4.5, 7.0)).into_iter();
         ticks.map(|(value, text)| (2.0 * axis.span.share(value) - 1.0, text))
     };
 

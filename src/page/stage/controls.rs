@@ -103,9 +103,7 @@ fn layer(
 }
 
 pub fn sliders(show: Show) -> AnyView {
-    let held = Memo::new(move |_| {
-        show.stage.get().map(|stage| stage.held(&show.overlays.read())).unwrap_or_default()
-    });
+    let held = Memo::new(move |_| show.stage.get().map(|stage| stage.held()).unwrap_or_default());
     // Apart from their values, so that a slider isn't rebuilt while it is dragged.
     let sliders = Memo::new(move |_| {
         held.get().into_iter().map(|held| Held { value: 0.0, ..held }).collect::<Vec<_>>()

@@ -27,7 +27,7 @@ struct Show {
     app: App,
     stage: Memo<Option<Shared<Stage>>>,
     plane: Memo<Option<Shared<Plane>>>,
-    overlays: Memo<Vec<Overlay>>,
+
     truth: Answer<Truth>,
     easel: Easel,
 }
@@ -91,12 +91,21 @@ fn add_overlay(overlays: Overlays, overlay: Arc<dyn Fn() -> Option<Overlay> + Se
     on_cleanup(move || _ = overlays.try_update(|all| all.retain(|other| !Arc::ptr_eq(other, &overlay))));
 }
 
+/// The old handle if the value is the same, so that what reads it isn't redone.
+fn renewed<T: PartialEq>(old: Option<&Shared<T>>, new: T) -> Shared<T> {
+    old.filter(|old| *old.0 == new).cloned().unwrap_or_else(|| Shared::new(new))
+}
+
 impl Show {
     fn new(app: App) -> Self {
         let easel = Easel::new();
-        let stage = Memo::new(move |old: Option<&Option<Shared<Stage>>>| {
-            let new = app.with(|state| Stage::of(easel.work(state).as_ref().unwrap_or(state)))?;
-            Some(old.cloned().flatten().filter(|old| **old == new).unwrap_or_else(|| Shared::new(new)))
+        let overlays = Memo::new(move |old: Option<&Shared<_>>| {
+            renewed(old, app.overlays.get().iter().filter_map(|overlay| overlay()).collect())
+        });
+        let stage = Memo::new(move |old: Option<&Option<_>>| {
+            let new =
+                app.with(|state| Stage::of(easel.work(state).as_ref().unwrap_or(state), overlays.get()))?;
+            Some(renewed(old.and_then(Option::as_ref), new))
         });
         // Placing a million rows takes a while, so it is redone only for another table or other axes.
         let placing = Memo::new(move |_| stage.get().map(|stage| (stage.table.clone(), stage.axes)));
@@ -104,10 +113,9 @@ impl Show {
             placing.get()?;
             Some(Shared::new(stage.get_untracked()?.plane()))
         });
-        let overlays =
-            Memo::new(move |_| app.overlays.get().iter().filter_map(|overlay| overlay()).collect());
+
         let truth = app.ask(move || stage.get()?.truth_options());
-        Self { app, stage, plane, overlays, truth, easel }
+        Self { app, stage, plane, truth, easel }
     }
 
     /// Whether there is a stage of which `test` is true.
@@ -146,15 +154,15 @@ impl Show {
 }
 
 fn main_plot(show: Show) -> AnyView {
-    let Show { app, stage, plane, overlays, .. } = show;
+    let Show { app, stage, plane, .. } = show;
     let window = RwSignal::new(None);
     let sheet = app.ask_in_series(move || {
         let (stage, plane) = stage.get().zip(plane.get())?;
-        Some((stage.series(), stage.sheet_options(&plane, window.get(), &overlays.read())?))
+        Some((stage.series(), stage.sheet_options(&plane, window.get())?))
     });
     let second_sheet = app.ask_in_series(move || {
         let (stage, plane) = stage.get().zip(plane.get())?;
-        Some((stage.series(), stage.second_sheet_options(&plane, window.get(), &overlays.read())?))
+        Some((stage.series(), stage.second_sheet_options(&plane, window.get())?))
     });
     let assessment = app
         .ask_in_series(move || stage.get().and_then(|stage| Some((stage.series(), stage.assess_options()?))));
@@ -164,7 +172,7 @@ fn main_plot(show: Show) -> AnyView {
         assessment: assessment.latest(),
         truth: show.truth.get(),
         explanation: explanation.get(),
-        overlays: overlays.get(),
+
         second_sheet: second_sheet.latest(),
         failure: sheet.error().or(assessment.error()),
     };
