@@ -4,6 +4,7 @@
 //! returning them.
 
 mod examples;
+mod knowledge;
 pub mod lesson;
 mod origin;
 pub mod picture;
@@ -18,6 +19,7 @@ mod update;
 pub mod wording;
 
 pub use examples::{EXAMPLES, Example};
+pub use knowledge::Notebook;
 pub use origin::Origin;
 pub use run::{Command, News, Progress, Run, Status, Ticket};
 pub use settings::{Job, Model, Settings, Source, Tab, View};

@@ -20,6 +20,9 @@ pub struct Settings {
     pub directions: DirectionOptions,
     /// Its own target and inputs are unused: see [`Settings::search_options`].
     pub search: SearchOptions,
+    /// The inputs that a way out leaves alone.
+    pub fixed: Vec<String>,
+    pub kept: super::Notebook,
 }
 
 /// Where the table comes from.

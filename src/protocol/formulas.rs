@@ -4,7 +4,7 @@ use crate::search::{self, Findings, HeldOutRows, Member, ScoreOptions, SearchOpt
 
 tasks! {
     "findFormulas": SearchOptions => Findings =
-        |options, call| search::find_formulas(call.table, &options, call.crew, call.show).await?;
+        |options, call| crate::knowledge::search(call.table, &options, call.crew, call.show).await?;
     "scoreFormula": ScoreOptions => Member =
         |options, call| search::score_formula(call.table, &options, call.crew).await?;
     "heldOutRows": HeldOutRows => Vec<usize> = |options, call| options.of(call.table)?;

@@ -46,6 +46,8 @@ pub struct Climb<'a> {
     pub trail: &'a mut Trail,
     /// For classes: a front by errors, and the largest cost for it.
     pub sharp: Option<(&'a mut Front, usize)>,
+    /// Whether only trees that agree with the knowledge are taken.
+    pub bound: bool,
     pub bench: &'a mut Bench,
     pub random: &'a mut Random,
 }
@@ -176,9 +178,10 @@ impl Climb<'_> {
         if value < front.bar(cost) && !sample.is_precise(value) {
             value += fitter.optimism(sample);
         }
+        let bound = self.bound && rules.ranges.is_some();
         let permitted = |tree: &Tree, work: &mut u64| {
-            *work += cost as u64 * if rules.ranges.is_some() { 6000 } else { 600 };
-            cost <= self.trail.max_cost && (rules.ranges.is_none() || rules.permit(&rules.write(tree)))
+            *work += cost as u64 * if bound { 6000 } else { 600 };
+            cost <= self.trail.max_cost && (!bound || rules.permit(&rules.write(tree)))
         };
         let taken = value < front.bar(cost)
             && permitted(&tree, &mut fitter.program.work)

@@ -164,7 +164,16 @@ impl<'p> Island<'p> {
             .is_some_and(|entry| entry.value < -tune(19, 0.85) * sample.null_loss / 2.0);
         let largest = if near_perfect { rules.max_cost } else { 9 };
         let sharp = sample.classes.then_some((&mut self.sharp, largest));
-        Climb { rules, sample, terms, trail: &mut self.home, sharp, bench, random: &mut self.random }
+        Climb {
+            rules,
+            sample,
+            terms,
+            trail: &mut self.home,
+            sharp,
+            bound: true,
+            bench,
+            random: &mut self.random,
+        }
     }
 
     fn decodes(&self, problem: &Problem, lawful: bool) -> bool {
@@ -205,7 +214,10 @@ impl<'p> Island<'p> {
         let mut outing = self.outing.take().unwrap_or_else(|| self.set_out(problem, lawful, bench));
         let (sample, trail, view) = (&outing.sample, &mut outing.trail, outing.view);
         let Problem { rules, terms, .. } = *problem;
-        let mut climb = Climb { rules, sample, terms, trail, sharp: None, bench, random: &mut self.random };
+        // A tree for a view isn't the formula yet, so it is checked only once it is brought home.
+        let bound = view == View::PLAIN;
+        let mut climb =
+            Climb { rules, sample, terms, trail, sharp: None, bound, bench, random: &mut self.random };
         let known = self.home.front.entries();
         if fresh {
             climb.settle(Tree::constant(sample.center));
@@ -247,9 +259,7 @@ impl<'p> Island<'p> {
         *bench.work() += (8 * (sample.features.count() + 30) * rows.len() + 2 * all.count) as u64;
         let mut view = View::PLAIN;
         if !all.classes {
-            if rules.ranges.is_none() {
-                view = View::random(all, &rules.grammar, random);
-            }
+            view = View::random(all, &rules.grammar, random);
             sample = view.of(sample, random.chance(if lawful { 0.6 } else { 0.1 }));
         }
         let mut trail = Trail::default();

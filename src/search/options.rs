@@ -1,7 +1,7 @@
 //! What a caller may ask of a search.
 
 use super::{Error, tree::Grammar};
-use crate::formula::Op;
+use crate::formula::{Interval, Op};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -73,7 +73,10 @@ pub enum Metric {
 pub struct Knowledge {
     /// Every formula is proved to follow these over `ranges`, or else over the training rows' range.
     pub directions: BTreeMap<String, Direction>,
-    /// Lowest and highest value, where `None` is unbounded. Every formula is defined throughout.
+    /// The inputs whose directions were learned from data, and so hold only over the training rows' range.
+    pub observed: Vec<String>,
+    /// Lowest and highest value, where `None` is unbounded. Every formula is defined throughout the
+    /// inputs' ranges, and stays within that of a numeric target.
     pub ranges: BTreeMap<String, (Option<f64>, Option<f64>)>,
     /// Starting formulas. Each stays on the front until one that is no larger scores as well.
     pub formulas: Vec<String>,
@@ -91,6 +94,11 @@ pub enum Direction {
     /// The formula doesn't use the input.
     #[serde(rename = "0")]
     Steady,
+}
+
+/// One of the [`Knowledge::ranges`].
+pub fn interval((low, high): (Option<f64>, Option<f64>)) -> Interval {
+    Interval::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))
 }
 
 impl SearchOptions {

@@ -20,6 +20,10 @@ pub struct Rules {
     /// The ranges, in the user's units, over which formulas must be defined and follow the `trends`.
     pub ranges: Option<Ranges>,
     pub trends: Vec<(String, Trend)>,
+    /// The training rows' ranges, and the columns whose trends hold only over those.
+    pub observed: (Ranges, Vec<String>),
+    /// The target's known range.
+    pub bounds: Option<Interval>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,15 +105,34 @@ impl Rules {
 
     /// The first column whose known direction the formula isn't proved to follow.
     pub fn broken_trend(&self, expr: &Expr) -> Option<&str> {
-        let ranges = self.ranges.as_ref()?;
+        let (stated, (seen, learned)) = (self.ranges.as_ref()?, &self.observed);
+        let ranges = |column| if learned.contains(column) { seen } else { stated };
         let mut trends = self.trends.iter().filter(|(column, _)| expr.uses(column));
-        let broken = trends.find(|(column, trend)| !expr.proves_trend(column, *trend, ranges, BOXES));
+        let broken = trends.find(|(column, trend)| !expr.proves_trend(column, *trend, ranges(column), BOXES));
         broken.map(|(column, _)| column.as_str())
     }
 
     /// Whether the formula is proved to agree with all that is known.
     pub fn permit(&self, expr: &Expr) -> bool {
         let defined = |ranges| expr.proves_defined(ranges, BOXES);
-        self.ranges.as_ref().is_none_or(defined) && self.broken_trend(expr).is_none()
+        self.ranges.as_ref().is_none_or(defined)
+            && self.broken_trend(expr).is_none()
+            && self.is_in_bounds(expr)
+    }
+
+    /// For a formula that follows the trends, and so has its extremes at the ends of their ranges.
+    fn is_in_bounds(&self, expr: &Expr) -> bool {
+        let (Some(bounds), Some(ranges)) = (self.bounds, &self.ranges) else { return true };
+        let sides = [Interval::new(bounds.low, f64::INFINITY), Interval::new(f64::NEG_INFINITY, bounds.high)];
+        sides.into_iter().zip([Trend::NeverRises, Trend::NeverFalls]).all(|(side, extreme_at_end)| {
+            let mut ranges = ranges.clone();
+            for (column, trend) in self.trends.iter().filter(|(column, _)| !self.observed.1.contains(column))
+            {
+                let Some(range) = ranges.get_mut(column) else { continue };
+                let end = if *trend == extreme_at_end { range.high } else { range.low };
+                *range = if end.is_finite() { Interval::point(end) } else { *range };
+            }
+            side == Interval::ALL || expr.proves_within(side, &ranges, BOXES)
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::rows::{Goal, Rows};
 use super::rules::Rules;
 use super::tree::{Grammar, Tree};
 use super::units::{Unit, Units};
-use super::{Direction, Error, Knowledge, Metric, SearchOptions};
+use super::{Direction, Error, Knowledge, Metric, SearchOptions, interval};
 use crate::crew::Crew;
 use crate::formula::{Expr, Input, Interval, Ranges, Trend};
 use crate::table::{Column, Values};
@@ -89,6 +89,8 @@ impl<'a> Setup<'a> {
             units,
             ranges: None,
             trends: Vec::new(),
+            observed: Default::default(),
+            bounds: None,
         };
         let (starts, start_trees, terms) = Default::default();
         let mut setup = Self { rules, features, starts, start_trees, terms, notes };
@@ -126,7 +128,11 @@ impl<'a> Setup<'a> {
                 ));
             }
             ranges.insert(column.name.clone(), range);
+            self.rules.observed.0.insert(column.name.clone(), *seen);
         }
+        self.rules.observed.1 = knowledge.observed.clone();
+        let bounds = knowledge.ranges.get(&rows.target.name).filter(|_| !self.rules.classes);
+        self.rules.bounds = bounds.map(|&range| interval(range));
         self.rules.ranges = Some(ranges);
         Ok(())
     }

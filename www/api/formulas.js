@@ -10,7 +10,8 @@ import { call } from "./call.js";
  * @property {Record<string, "+" | "-" | "0">} [directions] Every formula is proved never to fall ("+") or never to
  *   rise ("-") with the input, over its known range or else that of the training rows. "0" leaves the input out.
  * @property {Record<string, [number | null, number | null]>} [ranges] Every formula found is defined throughout.
- *   `null` is unbounded.
+ *   `null` is unbounded. With a range for a numeric target, every formula found is proved to stay within it.
+ * @property {string[]} [observed] The inputs whose directions hold only over the training rows' range, as learned ones do.
  * @property {string[]} [formulas] Starting formulas. Each stays on the front until one that is no larger scores as well.
  * @property {string[]} [terms] Building blocks, such as `sqrt(1 - v^2/c^2)`, which are tried first.
  */

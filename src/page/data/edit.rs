@@ -40,7 +40,7 @@ fn ask_for_column(app: App, task: &impl Task<Output = Column>, done: impl Fn(Res
 }
 
 /// Puts the column in the table that it was made for, if that is still on show.
-fn put(app: App, table: &Shared<Table>, column: Column) -> Result<(), String> {
+pub fn put(app: App, table: &Shared<Table>, column: Column) -> Result<(), String> {
     if app.peek(|state| state.table.as_ref() != Some(table)) {
         return Err(format!("The table changed while \"{}\" was being made. Try again.", column.name));
     }

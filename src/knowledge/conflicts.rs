@@ -1,0 +1,215 @@
+//! Finds knowledge that contradicts the data or itself.
+//!
+//! Invariant: noise alone is no conflict. A direction is contradicted only by a leaf of its tree.
+
+use super::bridge::as_direction;
+use super::domain::{range_text, verb};
+use super::{Error, subset};
+use crate::crew::Crew;
+use crate::directions::{self, DirectionOptions};
+use crate::formula::{Expr, Interval, Ranges, Trend};
+use crate::search::{self, Direction, Findings, Knowledge, Rows, SearchOptions, interval};
+use crate::table::{Table, wording::counted};
+use serde::{Deserialize, Serialize};
+
+/// Directions are checked on at most this many rows: on request, and before every search.
+const MOST_ROWS: usize = 10_000;
+const MOST_ROWS_BEFORE_SEARCH: usize = 600;
+const MOST_ROWS_LISTED: usize = 10_000;
+/// How many boxes a proof may try.
+const BOXES: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ConflictOptions {
+    pub search: SearchOptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conflict {
+    pub text: String,
+    /// Rows that show it, up to 10,000. There are none if the knowledge contradicts itself.
+    pub rows: Vec<usize>,
+}
+
+impl From<String> for Conflict {
+    fn from(text: String) -> Self {
+        Self { text, rows: Vec::new() }
+    }
+}
+
+pub async fn conflicts(
+    crew: Crew<'_>,
+    table: &Table,
+    options: &ConflictOptions,
+) -> Result<Vec<Conflict>, Error> {
+    let knowledge = &options.search.knowledge;
+    let unbound = SearchOptions { knowledge: Knowledge::default(), ..options.search.clone() };
+    let rows = Rows::new(table, &unbound, crew).await?;
+    let mut found = misfits(table, knowledge);
+    for (name, &range) in &knowledge.ranges {
+        found.extend(against_range(table, name, range));
+        crew.breathe().await;
+    }
+    found.extend(against_directions(crew, &rows, knowledge, MOST_ROWS).await);
+    found.extend(against_formulas(crew, &rows, knowledge).await.into_iter().map(Conflict::from));
+    Ok(found)
+}
+
+/// A search whose notes also say where the data contradict a known direction.
+pub async fn search(
+    table: &Table,
+    options: &SearchOptions,
+    crew: Crew<'_>,
+    show: &dyn Fn(&Findings),
+) -> Result<Findings, search::Error> {
+    if options.knowledge.directions.is_empty() {
+        return search::find_formulas(table, options, crew, show).await;
+    }
+    let unbound = SearchOptions { knowledge: Knowledge::default(), ..options.clone() };
+    let rows = Rows::new(table, &unbound, crew).await?;
+    let found = against_directions(crew, &rows, &options.knowledge, MOST_ROWS_BEFORE_SEARCH).await;
+    drop(rows);
+    let noted = |mut findings: Findings| {
+        findings.notes.extend(found.iter().map(|conflict| conflict.text.clone()));
+        findings
+    };
+    search::find_formulas(table, options, crew, &|so_far| show(&noted(so_far.clone()))).await.map(noted)
+}
+
+/// Knowledge that the table's columns can't carry.
+fn misfits(table: &Table, knowledge: &Knowledge) -> Vec<Conflict> {
+    let trends = knowledge.directions.iter().filter(|&(_, &direction)| direction != Direction::Steady);
+    let mut texts = Vec::new();
+    for name in knowledge.directions.keys().chain(knowledge.ranges.keys()) {
+        let needs_numbers =
+            knowledge.ranges.contains_key(name) || trends.clone().any(|(other, _)| other == name);
+        let fault = match table.column(name) {
+            Err(cause) => Some(cause.to_string()),
+            Ok(column) if needs_numbers && column.numbers().is_none() => {
+                Some(search::Error::KnowledgeOfCategory(name.clone()).to_string())
+            }
+            Ok(_) => None,
+        };
+        super::add_new(&mut texts, fault);
+    }
+    texts.into_iter().map(Conflict::from).collect()
+}
+
+fn against_range(table: &Table, name: &str, range: (Option<f64>, Option<f64>)) -> Option<Conflict> {
+    let allowed = interval(range);
+    if allowed.is_empty() {
+        return Some(search::Error::BackwardRange(name.into()).to_string().into());
+    }
+    let values = table.column(name).ok()?.numbers()?;
+    let outside = |&row: &usize| values[row].is_finite() && !allowed.contains(values[row]);
+    let mut rows: Vec<_> = (0..values.len()).filter(outside).collect();
+    let (example, count) = (crate::formula::number_text(values[*rows.first()?]), counted(rows.len(), "row"));
+    rows.truncate(MOST_ROWS_LISTED);
+    let range = range_text(range);
+    let text = format!("\"{name}\" is known to be {range}, but it isn't in {count}. One has {example}.");
+    Some(Conflict { text, rows })
+}
+
+async fn against_directions(
+    crew: Crew<'_>,
+    rows: &Rows<'_>,
+    knowledge: &Knowledge,
+    most: usize,
+) -> Vec<Conflict> {
+    let numeric = rows.inputs.iter().filter(|column| column.numbers().is_some());
+    let by: Vec<_> = numeric
+        .map(|column| column.name.clone())
+        .filter(|name| knowledge.directions.contains_key(name))
+        .collect();
+    if by.is_empty() {
+        return Vec::new();
+    }
+    // A direction says nothing about rows beyond the known ranges.
+    let mut within = rows.train.clone();
+    for (name, &range) in &knowledge.ranges {
+        if let Some(values) = rows.table.column(name).ok().and_then(|column| column.numbers()) {
+            within.retain(|&row| interval(range).contains(values[row as usize]));
+        }
+        crew.breathe().await;
+    }
+    let chosen = subset::spread(&within, most);
+    let (table, asked) = subset::for_directions(crew, rows, &chosen, &DirectionOptions::default()).await;
+    // Rows that have no directions, such as those of three classes at once, contradict nothing.
+    let Ok(found) = directions::find(crew, &table, &DirectionOptions { by: Some(by), ..asked }).await else {
+        return Vec::new();
+    };
+    let conflict = |input: &directions::InputDirections| {
+        let (name, model) = (&input.input, input.model.as_ref()?);
+        let known = knowledge.directions[name];
+        let opposes =
+            |sign| as_direction(sign).is_some_and(|found| found != known && found != Direction::Steady);
+        let rule = model.rules.iter().filter(|rule| opposes(rule.sign())).max_by_key(|rule| rule.rows)?;
+        let text = format!(
+            "The data contradict the knowledge that {} {} with \"{name}\". {}",
+            found.subject,
+            verb(known),
+            rule.text
+        );
+        let rows = chosen.iter().zip(&input.marks).filter(|(_, mark)| opposes(mark.sign()));
+        Some(Conflict { text, rows: rows.map(|(&row, _)| row).collect() })
+    };
+    found.inputs.iter().filter_map(conflict).collect()
+}
+
+/// Starting formulas, terms and derived columns that don't agree with the directions and ranges.
+async fn against_formulas(crew: Crew<'_>, rows: &Rows<'_>, knowledge: &Knowledge) -> Vec<String> {
+    let (mut observed, mut texts) = (Ranges::new(), Vec::new());
+    for column in &rows.inputs {
+        if let Some(values) = column.numbers() {
+            let points = rows.train.iter().map(|&row| Interval::point(values[row as usize]));
+            observed.extend(points.reduce(Interval::hull).map(|range| (column.name.clone(), range)));
+        }
+        let term = Expr::parse_for(&column.name, rows.table).ok().filter(|term| term.size() > 1);
+        let source =
+            knowledge.directions.keys().find(|name| term.as_ref().is_some_and(|term| term.uses(name)));
+        if let Some(source) =
+            source.filter(|_| knowledge.directions.get(&column.name) != Some(&Direction::Steady))
+        {
+            texts.push(format!(
+                "The column \"{}\" is made from \"{source}\", so formulas can get around the direction of \"{source}\". Use it as a term, not as an input.",
+                column.name
+            ));
+        }
+        crew.breathe().await;
+    }
+    let mut stated = observed.clone();
+    stated.extend(knowledge.ranges.iter().map(|(name, &range)| (name.clone(), interval(range))));
+    stated.retain(|_, range| !range.is_empty());
+
+    let starts = knowledge.formulas.iter().map(|text| (text, true));
+    for (text, is_start) in starts.chain(knowledge.terms.iter().map(|text| (text, false))) {
+        let fault = |expr: Expr| {
+            if expr.uses(&rows.target.name) {
+                return Some(format!("uses \"{}\", which is the target.", rows.target.name));
+            }
+            let has_range = knowledge.ranges.keys().any(|name| expr.uses(name));
+            if has_range && !expr.proves_defined(&stated, BOXES) {
+                return Some("may be undefined or infinite within the known ranges.".into());
+            }
+            knowledge.directions.iter().filter(|(name, _)| expr.uses(name)).find_map(|(name, &direction)| {
+                let trend = match direction {
+                    Direction::Steady => {
+                        return Some(format!("uses \"{name}\", which is known to have no effect."));
+                    }
+                    Direction::Rises => Trend::NeverFalls,
+                    Direction::Falls => Trend::NeverRises,
+                };
+                let ranges = if knowledge.observed.contains(name) { &observed } else { &stated };
+                (is_start && !expr.proves_trend(name, trend, ranges, BOXES)).then(|| {
+                    format!("contradicts, or can't be proved to follow, \"{} with {name}\".", verb(direction))
+                })
+            })
+        };
+        let fault = Expr::parse_for(text, rows.table)
+            .map_or_else(|cause| Some(format!("can't be used. {cause}")), fault);
+        let kind = if is_start { "starting formula" } else { "term" };
+        texts.extend(fault.map(|fault| format!("The {kind} {text} {fault}")));
+        crew.breathe().await;
+    }
+    texts
+}
