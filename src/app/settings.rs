@@ -4,7 +4,7 @@ use super::picture;
 use crate::directions::DirectionOptions;
 use crate::sample::Sampling;
 use crate::search::SearchOptions;
-use crate::table::Table;
+use crate::table::{Table, Values};
 use serde::{Deserialize, Serialize};
 
 /// The choices that results depend on. A change can be undone, and recomputes what it affects.
@@ -137,7 +137,8 @@ impl Settings {
         self.inputs = Some(inputs);
     }
 
-    /// Drops the names that `table` lacks. Without a target, the last column is taken.
+    /// Drops the names that `table` lacks. Without a target, the last column is taken; and of many classes,
+    /// directions follow the first.
     pub(super) fn fit(&mut self, table: &Table) {
         let known = |name: &String| table.columns().iter().any(|column| column.name == *name);
         if let Some(inputs) = &mut self.inputs {
@@ -149,6 +150,11 @@ impl Settings {
             && let Some(last) = table.columns().last()
         {
             self.choose_target(last.name.clone());
+        }
+        if let Ok(Values::Category { labels, .. }) = table.column(&self.target).map(|column| &column.values)
+            && let [first, _, _, ..] = &labels[..]
+        {
+            self.directions.positive.get_or_insert_with(|| first.clone());
         }
     }
 }

@@ -190,7 +190,10 @@ fn discard(state: &mut State, job: Job, effects: &mut Vec<Effect>) {
     }
 }
 
-fn change_settings(state: &mut State, settings: Settings, effects: &mut Vec<Effect>) {
+fn change_settings(state: &mut State, mut settings: Settings, effects: &mut Vec<Effect>) {
+    if let Some(table) = state.table.as_ref().filter(|_| settings.source == state.settings.source) {
+        settings.fit(table);
+    }
     if settings == state.settings {
         return;
     }

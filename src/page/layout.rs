@@ -15,8 +15,11 @@ pub fn page(app: App) -> AnyView {
             {shown(app, &[Panel::Lesson], lesson::banner)}
             <div class="workbench">
                 <div class="setup">
-                    {shown(app, &[Panel::Data, Panel::Question], setup::essentials)}
-                    {shown(app, &[Panel::Settings], setup::particulars)}
+                    {shown(app, &[Panel::Data], setup::data_section)}
+                    {shown(app, &[Panel::Settings], setup::source_section)}
+                    {shown(app, &[Panel::Question], setup::job_section)}
+                    {shown(app, &[Panel::Question], setup::columns_section)}
+                    {shown(app, &[Panel::Settings], setup::settings_section)}
                 </div>
                 {shown(app, &[Panel::Plot], plot)}
                 {shown(app, &[Panel::Run, Panel::Findings, Panel::Tools], findings::panel)}

@@ -1,9 +1,9 @@
 //! The form of a sampled function.
 
 use crate::App;
-use crate::ui::{self, Field, live, when};
+use crate::ui::{self, Field, live};
 use leptos::prelude::*;
-use slopewise::app::Source;
+use slopewise::app::{Example, Source};
 use slopewise::sample::{DEFAULT_RANGE, Domain, Sampling};
 use slopewise::table::limits::{MAX_COLUMNS, MAX_ROWS};
 
@@ -36,7 +36,15 @@ pub fn source_form(app: App) -> AnyView {
         _ => None,
     });
     let form = Form { app, sampling };
-    when(move || sampling.read().is_some(), move || ui::fold("Function", true, move || fields(form)))
+    let opened = app.select(move |state| sampling.read().is_some().then_some(state.origin.serial));
+    live(move || {
+        // A lesson or an example isn't about its function, so there the form starts folded.
+        let open = app.peek(|state| {
+            let is_fresh = state.settings.source == Source::Function(Box::default());
+            state.lesson.is_none() && (is_fresh || Example::behind(&state.settings).is_none())
+        });
+        opened.get().map(|_| ui::fold("Function", open, move || fields(form))).into_any()
+    })
 }
 
 fn fields(form: Form) -> AnyView {

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use slopewise::app::wording::{count, counted, percent};
 use slopewise::app::{Model, Panel, Shared};
 use slopewise::directions::{Directions, InputDirections, Rule};
-use slopewise::slopes::Sign;
+use slopewise::slopes::{Doubt, Sign};
 
 /// With more inputs than this, those with a direction come first and the rest are folded away.
 const MOST_LISTED: usize = 10;
@@ -115,16 +115,20 @@ fn input(
         let input = &found.inputs[index];
         let rules = match (&input.model, model) {
             (Some(_), Model::RuleLists) => rules(app, &input.rule_list, true),
+            // The sentence above says all that a lone rule would.
+            (Some(tree), _) if tree.rules.len() == 1 => ui::hint(support(&tree.rules[0])),
             (Some(tree), _) => rules(app, &tree.rules, false),
             (None, _) => ().into_any(),
         };
         let tally = Sign::ALL.into_iter().zip(input.counts).filter(|&(_, rows)| rows > 0);
         let tally: Vec<_> = tally.map(|(sign, rows)| format!("{} {}", count(rows), verb(sign))).collect();
+        // Rows without a target are counted once, for all inputs.
         let doubts = input
             .doubts
             .iter()
+            .filter(|doubt| doubt.doubt != Doubt::MissingTarget)
             .map(|doubt| format!("Unknown in {} because {}.", counted(doubt.rows, "row"), doubt.reason));
-        view! { <div class="details">{rules}{ui::hint(format!("Rows: {}.", tally.join(", ")))}{ui::notes(doubts)}</div> }.into_any()
+        view! { <div class="details">{rules}{ui::hint(format!("Signs of the rows: {}.", tally.join(", ")))}{ui::notes(doubts)}</div> }.into_any()
     };
     view! { <li>{head}{when(move || is_shown.get(), details)}</li> }.into_any()
 }
@@ -133,7 +137,9 @@ fn rules(app: App, rules: &[Rule], ordered: bool) -> AnyView {
     let leaf = app.select(|state| state.view.leaf);
     let item = |(index, rule): (usize, &Rule)| {
         let is_chosen = move || leaf.get() == Some(index);
-        let choose = move |_| app.look(|view| view.leaf = (view.leaf != Some(index)).then_some(index));
+        let choose = move |_| {
+            app.look(|view| (view.row, view.leaf) = (None, (view.leaf != Some(index)).then_some(index)))
+        };
         view! {
             <li>
                 <button type="button" aria-pressed=move || is_chosen().to_string() on:click=choose>
@@ -142,7 +148,7 @@ fn rules(app: App, rules: &[Rule], ordered: bool) -> AnyView {
                         <span class="sentence">{rule.text.clone()}</span>
                         " "
                         <span class="hint">
-                            {format!("{} · {}, {} agree", rule.notation, counted(rule.rows, "row"), percent(rule.purity))}
+                            {support(rule)}
                         </span>
                     </span>
                 </button>
@@ -155,6 +161,11 @@ fn rules(app: App, rules: &[Rule], ordered: bool) -> AnyView {
         <ol class="rules" aria-label="Rules">{rules.iter().enumerate().map(item).collect::<Vec<_>>()}</ol>
     }
     .into_any()
+}
+
+fn support(rule: &Rule) -> String {
+    let rows = format!("{} · {}", rule.notation, counted(rule.rows, "row"));
+    if rule.signs.contains(&Sign::Unknown) { rows } else { format!("{rows}, {} agree", percent(rule.purity)) }
 }
 
 fn verb(sign: Sign) -> &'static str {

@@ -76,17 +76,28 @@ fn statement(app: App) -> AnyView {
         let target = &state.settings.target;
         let Some(positive) = state.positive() else { return (format!("{target} is about"), String::new()) };
         let found = state.formulas.output.as_ref().filter(|found| found.by_class.is_none());
-        let negative = found.and_then(|found| found.negative.clone()).unwrap_or("another class".into());
-        (format!("{target} is {positive} where"), format!("is above 0, and {negative} elsewhere."))
+        let negative = found
+            .and_then(|found| Some(format!("“{}”", found.negative.as_ref()?)))
+            .unwrap_or("another class".into());
+        (format!("{target} is “{positive}” where"), format!("is above 0, and {negative} elsewhere."))
     });
     view! {
         <div class="statement" role="group" aria-label="Formula">
             <h3>{move || words.get().0}</h3>
-            <div class="scrolls" tabindex="0">{live(move || math::typeset(&formula.read()))}</div>
+            <div class="scrolls" tabindex="0" style:font-size=move || type_size(&formula.read())>{live(move || math::typeset(&formula.read()))}</div>
             <p>{move || words.get().1}</p>
         </div>
     }
     .into_any()
+}
+
+/// Long formulas are set smaller, so that fewer of them need scrolling.
+fn type_size(formula: &str) -> &'static str {
+    match formula.len() {
+        ..32 => "1.375rem",
+        32..48 => "1.125rem",
+        _ => "0.9375rem",
+    }
 }
 
 /// The rest of the loop: choose operators, search, interpret, keep, search again.

@@ -90,7 +90,7 @@ fn steps(app: App, place: Memo<Option<Place>>) -> AnyView {
         let step = place.step();
         view! {
             <div>
-                <p class="hint">{format!("{} · step {} of {}", place.lesson.title, place.step + 1, place.lesson.steps.len())}</p>
+                <p class="hint">{format!("Step {} of {} · {}", place.step + 1, place.lesson.steps.len(), place.lesson.title)}</p>
                 <h2>{step.title.clone()}</h2>
             </div>
             <p>{marked_up(&step.text)}</p>

@@ -4,39 +4,32 @@ mod directions;
 mod formulas;
 mod question;
 
-use crate::layout::shown;
 use crate::ui::{self, Choice, Field, live};
 use crate::{App, data};
 use leptos::prelude::*;
-use slopewise::app::{EXAMPLES, Event, Example, Job, Panel, Source, wording::counted};
+pub use question::{columns_section, job_section};
+use slopewise::app::{EXAMPLES, Event, Example, Job, Source, wording::counted};
 
-/// What every visitor needs.
-pub fn essentials(app: App) -> AnyView {
-    view! {
-        <div class="essentials">
-            {shown(app, &[Panel::Data], data_section)}
-            {shown(app, &[Panel::Question], question::section)}
-        </div>
-    }
-    .into_any()
+pub fn source_section(app: App) -> AnyView {
+    view! { <div class="source later">{data::source_form(app)}</div> }.into_any()
 }
 
-/// What can wait: on a phone, it comes after the findings.
-pub fn particulars(app: App) -> AnyView {
+pub fn settings_section(app: App) -> AnyView {
     let job = app.select(|state| state.settings.job);
-    view! {
-        <section class="particulars stack" aria-label="Settings">
-            {live(move || match job.get() {
-                Job::Directions => directions::settings(app),
-                Job::Formulas => formulas::settings(app),
-            })}
-            {data::source_form(app)}
-        </section>
-    }
-    .into_any()
+    let settings = move || match job.get() {
+        Job::Directions => directions::settings(app),
+        Job::Formulas => formulas::settings(app),
+    };
+    section("later", "Settings", live(settings))
 }
 
-fn data_section(app: App) -> AnyView {
+/// `class` is "first" or "later", which on a narrow screen is before the plot or after the findings.
+fn section(class: &'static str, name: &'static str, body: AnyView) -> AnyView {
+    view! { <section class=format!("stack {class}") aria-label=name><h2>{name}</h2>{body}</section> }
+        .into_any()
+}
+
+pub fn data_section(app: App) -> AnyView {
     let example = app.select(|state| Example::behind(&state.settings).map(|example| example.id.clone()));
     let other = app.select(|state| match &state.settings.source {
         _ if Example::behind(&state.settings).is_some() => None,
@@ -65,15 +58,11 @@ fn data_section(app: App) -> AnyView {
         }
         (None, None) => "Loading…".into(),
     });
-    view! {
-        <section class="stack" aria-label="Data">
-            <h2>"Data"</h2>
-            {live(picker)}
-            {live(move || ui::hint(about.get()))}
-            {data::buttons(app)}
-        </section>
-    }
-    .into_any()
+    section(
+        "first",
+        "Data",
+        vec![live(picker), live(move || ui::hint(about.get())), data::buttons(app)].into_any(),
+    )
 }
 
 /// Names that stand for themselves.

@@ -1,6 +1,6 @@
 //! The question: which job, about which column, from which inputs.
 
-use super::named;
+use super::{named, section};
 use crate::App;
 use crate::ui::{self, Field, choices, live};
 use leptos::prelude::*;
@@ -12,7 +12,7 @@ const FEW_INPUTS: usize = 8;
 /// A column with more classes than this is an identifier in all but name.
 const MOST_CLASSES_LISTED: usize = 200;
 
-pub fn section(app: App) -> AnyView {
+pub fn job_section(app: App) -> AnyView {
     let job = app.select(|state| state.settings.job);
     let jobs = Field::new("Find").class("unlabeled").segments(
         choices(&[("directions", "Directions"), ("formulas", "Formulas")]),
@@ -29,6 +29,10 @@ pub fn section(app: App) -> AnyView {
             Job::Formulas => "Which short formula fits the target, or separates its classes?",
         })
     };
+    section("first", "Question", vec![jobs, live(meaning)].into_any())
+}
+
+pub fn columns_section(app: App) -> AnyView {
     // The last table's columns stay up while the next one loads, so that the controls don't jump.
     let columns = Memo::new(move |last: Option<&Vec<String>>| {
         let table = app.with(|state| state.table.clone());
@@ -45,17 +49,11 @@ pub fn section(app: App) -> AnyView {
             },
         )
     };
-    view! {
-        <section class="stack" aria-label="Question">
-            <h2>"Question"</h2>
-            {jobs}
-            {live(meaning)}
-            {live(targets)}
-            {positive_class(app)}
-            {inputs(app, columns, target)}
-        </section>
-    }
-    .into_any()
+    section(
+        "later",
+        "Columns",
+        vec![live(targets), positive_class(app), inputs(app, columns, target)].into_any(),
+    )
 }
 
 fn positive_class(app: App) -> AnyView {
@@ -65,11 +63,7 @@ fn positive_class(app: App) -> AnyView {
         if classes.len() < 2 {
             return ().into_any();
         }
-        let unchosen = match (job, classes.len()) {
-            (_, 2) => None,
-            (Job::Directions, _) => Some("Choose a class"),
-            (Job::Formulas, _) => Some("Each class in turn"),
-        };
+        let unchosen = (job == Job::Formulas && classes.len() > 2).then_some("Each class in turn");
         let default = if unchosen.is_some() { String::new() } else { classes[1].clone() };
         let options = unchosen.map(|label| (String::new(), label.into())).into_iter().chain(named(classes));
         let chosen = move |settings: &Settings| match job {

@@ -41,7 +41,7 @@ pub fn fold(title: impl Into<String>, open: bool, body: impl Fn() -> AnyView + S
 fn any_fold(title: String, open: RwSignal<bool>, body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     let toggled = move |event| open.set(event_target::<web_sys::HtmlDetailsElement>(&event).open());
     view! {
-        <details class="fold" open=open.get_untracked() on:toggle=toggled>
+        <details class="fold" prop:open=open.get_untracked() on:toggle=toggled>
             <summary>{title}</summary>
             <div class="stack">{when(move || open.get(), body)}</div>
         </details>
