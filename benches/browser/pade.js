@@ -135,7 +135,7 @@ async function accuracies({ api, printTable }) {
 }
 
 function describeTree(rules) {
-  if (rules.length > 3) return `${rules.length} leaves`;
+  if (rules.length > 4) return `${rules.length} leaves`;
   const condition = ({ column, op, value }) =>
     op === "in" ? `${column} = ${value.join(" or ")}` : `${column} ${op === "<=" ? "≤" : op} ${value}`;
   const leaf = ({ sign, when }) =>
