@@ -77,6 +77,17 @@ async function withTwoWorkers({ api, printTable }) {
 }
 
 export default async function (bench) {
+  // Starting the workers isn't part of any figure.
+  for (const method of Object.keys(METHOD_NAMES)) {
+    await timeDirections(bench.api, {
+      method,
+      rows: 10_000,
+      inputs: 2,
+      workers: 2,
+      smooth: true,
+      patience: 0,
+    });
+  }
   await besideScipy(bench);
   await besideGoals(bench);
   await withTwoWorkers(bench);

@@ -150,6 +150,7 @@ impl<'a> Sites<'a> {
         Some(sites)
     }
 
+    #[inline(never)]
     fn add(&mut self, row: usize, point: &[f64], by_hash: &mut FxHashMap<u32, u32>) {
         let mut hash =
             self.keys(row).fold(0, |hash, key| FxBuildHasher.hash_one((hash, key, key >> 32))) as u32;

@@ -64,12 +64,15 @@ impl<'a> Triangles<'a> {
         Self { sites, cell: Cell::new(space), site: 0, direction, leaves_hull }
     }
 
+    // Browsers optimize a hot function only from its next call on, so these stay out of the job's one long call.
+    #[inline(never)]
     fn move_to(&mut self, site: usize) {
         self.site = site;
         self.cell.move_to(site);
         self.leaves_hull.fill([false; 2]);
     }
 
+    #[inline(never)]
     fn slope(&mut self, dim: usize) -> Slope {
         for (side, step) in [1.0, -1.0].into_iter().enumerate() {
             if self.leaves_hull[dim][side] {

@@ -121,6 +121,7 @@ impl<'a> Block<'a> {
 
     /// If a simplex touches the block and its sphere reaches past `bounds`, returns a corner and sets the
     /// offset from there to the center.
+    #[inline(never)]
     fn sphere_past(&self, bounds: &[(f64, f64)], slot: usize, to_center: &mut Vec<f64>) -> Option<&'a [f64]> {
         let SimplexView { corners, sphere, .. } = self.mesh.simplex(slot);
         let corner =
