@@ -9,6 +9,7 @@ pub mod lesson;
 mod origin;
 pub mod picture;
 pub mod project;
+pub mod reasoning;
 mod run;
 mod settings;
 mod shared;

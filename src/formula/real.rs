@@ -65,11 +65,12 @@ impl Real for f64 {
     }
 
     fn least(self, other: Self) -> Self {
-        libm::fminimum(self, other)
+        // Languages differ on whether min(0, -0) is -0, so here it never is.
+        libm::fminimum(self, other) + 0.0
     }
 
     fn greatest(self, other: Self) -> Self {
-        libm::fmaximum(self, other)
+        libm::fmaximum(self, other) + 0.0
     }
 
     fn sign(self) -> Self {

@@ -63,7 +63,7 @@ pub(super) async fn breaks(function: &Function, space: &Space, along: usize, cre
             None => found.push((part, is_zero)),
         }
     }
-    let places: Vec<_> = found.iter().map(|(part, _)| roundest(*part)).collect();
+    let places: Vec<_> = found.iter().map(|(part, _)| pinpoint(*part, axis.scale(), &mut value_at)).collect();
     let stopped_at = open.last().map(|next| places.last().copied().unwrap_or(next.low));
     let ends = [&[axis.range.low], &places[..], &[stopped_at.unwrap_or(axis.range.high)]].concat();
     let mut stretches: Vec<(Interval, Option<bool>)> = Vec::new();
@@ -77,4 +77,17 @@ pub(super) async fn breaks(function: &Function, space: &Space, along: usize, cre
     }
     let zeros = places.into_iter().zip(found).filter(|(_, (_, is_zero))| *is_zero).map(|(x, _)| x).collect();
     Breaks { zeros, stretches, stopped_at }
+}
+
+/// The place in a tiny interval where the sign changes or, if it doesn't, the roundest number there.
+fn pinpoint(mut part: Interval, scale: f64, value_at: &mut dyn FnMut(f64) -> f64) -> f64 {
+    let first = side_of(value_at(part.low));
+    if first == side_of(value_at(part.high)) {
+        return roundest(part);
+    }
+    for _ in 0..40 {
+        part = part.halves()[usize::from(side_of(value_at(part.middle())) == first)];
+    }
+    let rounding = 1e-15 * scale.max(part.low.abs());
+    roundest(Interval::new(part.low - rounding, part.high + rounding))
 }

@@ -89,12 +89,6 @@ impl Function {
         (bounds, has_gaps)
     }
 
-    /// The side that one pass of interval arithmetic puts a whole box on, if any.
-    pub fn side_over(&self, sides: &[Interval]) -> Option<bool> {
-        let (bounds, has_gaps) = self.over(sides);
-        (!has_gaps && (bounds.low > 0.0 || bounds.high <= 0.0)).then_some(bounds.low > 0.0)
-    }
-
     /// Whether the formula is above zero throughout a box or, if not `positive`, at most zero.
     pub fn keeps_side(&self, positive: bool, gaps: Gaps, space: &Space, sides: &[Interval]) -> Verdict {
         // Intervals are exact for an input that is mentioned once, so halving its range gains nothing.

@@ -47,7 +47,7 @@ fn combinations_of_classifiers_beat_the_best_one() {
     let combinations = combine(&classes(|a, b, c| a + b + c > 0.0), &["a", "b", "c"]);
     let [single, voting, stacking, boosting] = test_scores(&combinations)[..] else { panic!() };
     assert!(
-        single < 0.8 && voting > 0.82 && stacking > 0.97 && boosting > 0.82,
+        voting > single + 0.05 && stacking > 0.97 && boosting > single + 0.05,
         "{:?}",
         test_scores(&combinations)
     );

@@ -42,7 +42,7 @@ fn examples() -> Vec<Expr> {
         "(-8)^(x/3)",
         "min(x, 1/y) - max(y, 0)",
         "tanh(1/x) + sin(1/y)",
-        "3*x - 0.3",
+        "3*x - 0.3", "1/min(y, -y)", "exp(-x/2)^2 - y",
         "2^2000 - x",
         "1.5",
         "x + 0/0",
@@ -240,9 +240,9 @@ fn excel_guards_only_what_needs_it_and_refuses_what_it_cannot_match() {
     let cell = |text: &str| export(&formula(text), &table, Language::Excel);
     assert_eq!(cell("-y^2 + 1").unwrap(), "=IF(AND(ISNUMBER(B2)),-(B2^2)+1,NA())");
     assert_eq!(cell("2 - 71/y").unwrap(), "=IF(AND(ISNUMBER(B2)),2-IF(B2=0,1E+300,71/B2),NA())");
-    assert_eq!(cell("sin(x)"), Err(ExcelError::TooLarge(1)));
+    assert_eq!(cell("sin(x)"), Err(ExcelError::OutOfRange(1)));
     assert_eq!(
-        cell(&(0..30).fold("y".to_string(), |inner, _| format!("y/({inner}) + 1/y"))),
+        cell(&(0..70).fold("y".to_string(), |inner, _| format!("sin({inner})"))),
         Err(ExcelError::TooLong)
     );
 }

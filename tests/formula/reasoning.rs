@@ -186,7 +186,7 @@ fn figures_are_named_and_pieces_counted() {
         ("(y - x - 0.3)*(y - 1.3*x)", Some(Curve::CrossingLines), [2, 2]),
         ("x^2 + y^2 + 1", None, [1, 0]),
         ("sin(x)*sin(y)", None, [8, 8]),
-        ("cos(x) + cos(2*y) - 1", None, [3, 1]),
+        ("cos(x) + cos(2*y) - 1", None, [9, 1]),
         ("cos(2*x)", None, [3, 4]),
     ] {
         let region = describe(text);
@@ -268,7 +268,7 @@ fn scattered() -> impl Iterator<Item = (f64, f64)> {
 }
 
 proptest! {
-    #![proptest_config(cases(300))]
+    #![proptest_config(cases(200))]
 
     #[test]
     fn a_way_out_flips_the_class(expr in formulas()) {

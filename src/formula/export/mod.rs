@@ -7,7 +7,7 @@ mod code;
 mod excel;
 mod latex;
 
-use super::{Expr, Node};
+use super::{Expr, Node, Op};
 use crate::{crew::Crew, table::Table};
 pub use excel::ExcelError;
 use serde::{Deserialize, Serialize};
@@ -32,17 +32,19 @@ impl Expr {
         crew: Crew<'_>,
     ) -> Result<String, ExcelError> {
         Ok(match language {
-            Language::Python => code::python(&self.with_constants_folded()),
-            Language::R => code::r(&self.with_constants_folded()),
-            Language::JavaScript => code::javascript(&self.with_constants_folded()),
-            Language::Excel => excel::cell_formula(&self.with_constants_folded(), table, crew).await?,
+            Language::Python => code::python(&self.portable()),
+            Language::R => code::r(&self.portable()),
+            Language::JavaScript => code::javascript(&self.portable()),
+            Language::Excel => excel::cell_formula(&self.portable(), table, crew).await?,
             Language::Latex => latex::latex(self),
         })
     }
 
-    /// Languages disagree most about arithmetic on bare numbers, such as Python's error for `2.0**2000`.
-    fn with_constants_folded(&self) -> Self {
-        let mut nodes = Vec::new();
+    /// Languages disagree most about arithmetic on bare numbers, such as Python's error for `2.0**2000`, so that
+    /// is done here. Adding zero settles whether `min` and `max` give -0, where a division could tell.
+    fn portable(&self) -> Self {
+        let divides = [Op::Div, Op::Pow].iter().any(|op| self.nodes().contains(&Node::Apply(*op)));
+let mut nodes = Vec::new();
         for node in self.nodes() {
             let operands = nodes.len() - node.arity();
             match (node, &nodes[operands..]) {
@@ -50,7 +52,8 @@ impl Expr {
                     nodes.truncate(operands);
                     nodes.push(Node::Constant(op.value(a, b)));
                 }
-                _ => nodes.push(node.clone()),
+                (Node::Apply(Op::Min | Op::Max), _) if divides => nodes.extend([node.clone(), Node::Constant(0.0), Node::Apply(Op::Add)]),
+_ => nodes.push(node.clone()),
             }
         }
         Self::from_postfix(nodes)

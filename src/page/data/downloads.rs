@@ -13,11 +13,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn buttons(app: App) -> AnyView {
     let plain =
-        move || app.peek(|state| state.table.clone()).into_iter().for_each(|table| download(app, &table));
+        move || app.peek(|state| state.table.clone()).into_iter().for_each(|table| download(app, &table), "csv");
     let with_signs = move || match app
         .peek(|state| Some(state.directions.output.as_ref()?.added_to(state.table.as_ref()?)))
     {
-        Some(Ok(table)) => download(app, &Shared::new(table)),
+        Some(Ok(table)) => download(app, &Shared::new(table), "csv"),
         Some(Err(error)) => app.notify(error.to_string()),
         None => {}
     };
@@ -33,8 +33,9 @@ pub fn buttons(app: App) -> AnyView {
     .into_any()
 }
 
-fn download(app: App, table: &Shared<Table>) {
-    let name = app.peek(|state| state.file_name("csv"));
+/// `extension` ends the file's name.
+pub fn download(app: App, table: &Shared<Table>, extension: &str) {
+let name = app.peek(|state| state.file_name(extension));
     pool::start(
         &WriteCsv {},
         Order { table: Some(&table.0), ..Order::default() },

@@ -17,7 +17,8 @@ pub use edit::put;
 pub use function::source_form;
 use intake::Intake;
 use leptos::prelude::*;
-pub use load::load;
+pub use load::{load, read};
+pub use downloads::download;
 use slopewise::app::{Event, Settings, Source, View, Work, picture};
 use slopewise::table::{Kind, wording::counted};
 

@@ -53,18 +53,7 @@ fn copyable(address: String) -> AnyView {
         length => format!("It has {} characters, and some programs cut links that long.", grouped(length)),
     });
     let text = address.clone();
-    let copy = move || {
-        // Browsers have no clipboard for a site without HTTPS.
-        let copying =
-            window().is_secure_context().then(|| window().navigator().clipboard().write_text(&text));
-        spawn_local(async move {
-            let is_copied = match copying {
-                Some(copying) => JsFuture::from(copying).await.is_ok(),
-                None => false,
-            };
-            said.try_set(if is_copied { "Copied." } else { "Select the link and copy it yourself." }.into());
-        });
-    };
+    let copy = move || ui::copy(&text, said);
     let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     view! {
         <div class="copyable">

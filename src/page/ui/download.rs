@@ -1,4 +1,4 @@
-//! Hands the user a file.
+//! Hands the user a file, or text on the clipboard.
 
 use leptos::prelude::*;
 use std::time::Duration;
@@ -23,4 +23,17 @@ pub fn download_blob(name: &str, blob: &Blob) {
     link.set_download(name);
     link.click();
     set_timeout(move || drop(Url::revoke_object_url(&address)), KEPT_FOR);
+}
+
+/// Puts text on the clipboard, and sets `said` to how that went.
+pub fn copy(text: &str, said: RwSignal<String>) {
+    // Browsers have no clipboard for a site without HTTPS.
+    let copying = window().is_secure_context().then(|| window().navigator().clipboard().write_text(text));
+    wasm_bindgen_futures::spawn_local(async move {
+        let is_copied = match copying {
+            Some(copying) => wasm_bindgen_futures::JsFuture::from(copying).await.is_ok(),
+            None => false,
+        };
+        said.try_set(if is_copied { "Copied." } else { "Select the text and copy it yourself." }.into());
+    });
 }

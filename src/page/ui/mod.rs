@@ -6,7 +6,7 @@ mod field;
 mod icon;
 
 pub use dialog::dialog;
-pub use download::{download, download_blob};
+pub use download::{copy, download, download_blob};
 pub use field::{Choice, Field, choices};
 pub use icon::Icon;
 use leptos::prelude::*;

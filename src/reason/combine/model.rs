@@ -3,7 +3,7 @@
 use super::reach::Reach;
 use crate::formula::Expr;
 use crate::reason::Error;
-use crate::table::{Column, MISSING, Table, Values};
+use crate::table::{self, Column, MISSING, Table, Values};
 use crate::{crew::Crew, search::Findings};
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,21 @@ pub struct Predictions {
     pub unknown: Column,
 }
 
+impl Predictions {
+    /// The table with the predictions for `target`, and the reasons for "unknown", as its last columns.
+    pub fn added_to(self, table: &Table, target: &str) -> Result<Table, table::Error> {
+        let answers = self.classes.map_or(Values::Number(self.values), |classes| classes.values);
+        let mut columns = table.columns().to_vec();
+        for (mut name, values) in [(format!("predicted {target}"), answers), (self.unknown.name, self.unknown.values)] {
+            while table.index_of(&name).is_ok() {
+                name += " (new)";
+            }
+            columns.push(Column { name, values });
+        }
+        Table::new(columns)
+    }
+}
+
 impl Model {
     /// The suggested formulas of a search with three or more classes, as one classifier.
     pub fn of_classes(findings: &Findings) -> Option<Self> {
@@ -76,7 +91,41 @@ impl Model {
         })
     }
 
-    fn is_complete(&self) -> bool {
+    /// The value on each row, or NaN where it is unknown.
+pub fn known_values(&self, table: &Table) -> Result<Vec<f64>, Error> {
+    Ok(self.answers(table)?.map(|(value, _, doubt)| if doubt == MISSING { value } else { f64::NAN }).collect())
+}
+
+/// Each row's value, the index of its class, and the code of its doubt.
+fn answers<'a>(&'a self, table: &'a Table) -> Result<impl Iterator<Item = (f64, usize, u32)> + 'a, Error> {
+    if !self.is_complete() {
+        return Err(Error::BadModel);
+    }
+    let mut members = Vec::new();
+    for text in &self.formulas {
+        members.push((Expr::parse_for(text, table)?.bind(table)?, [0.0; BLOCK]));
+    }
+    let reach = self.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
+    let mut own = Vec::new();
+    Ok((0..table.rows()).map(move |row| {
+        if row % BLOCK == 0 {
+            let count = BLOCK.min(table.rows() - row);
+            members.iter_mut().for_each(|(bound, block)| bound.fill(row, &mut block[..count]));
+        }
+        own.clear();
+        own.extend(members.iter().map(|(_, block)| block[row % BLOCK]));
+        let (value, class) = self.answer(&own);
+        let doubt = match &reach {
+            _ if value.is_nan() || (self.classes.is_empty() && value.is_infinite()) => UNDEFINED,
+            Some(reaches) if !reaches(row) => BEYOND,
+            _ if self.is_disputed(&own, value) => DISAGREE,
+            _ => MISSING,
+        };
+        (value, class, doubt)
+    }))
+}
+
+fn is_complete(&self) -> bool {
         let count = self.formulas.len();
         let classes_fit = match self.method {
             Method::Largest => self.classes.len() == count,
@@ -143,33 +192,15 @@ fn median(values: &[f64]) -> f64 {
 
 /// The table needs the formulas' columns and no others.
 pub async fn predict(crew: Crew<'_>, table: &Table, model: &Model) -> Result<Predictions, Error> {
-    if !model.is_complete() {
-        return Err(Error::BadModel);
-    }
-    let mut members = Vec::new();
-    for text in &model.formulas {
-        members.push((Expr::parse_for(text, table)?.bind(table)?, [0.0; BLOCK]));
-    }
-    let reach = model.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
-    let (mut values, mut codes, mut doubts, mut own) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for first in (0..table.rows()).step_by(BLOCK) {
-        let count = BLOCK.min(table.rows() - first);
-        members.iter_mut().for_each(|(bound, block)| bound.fill(first, &mut block[..count]));
-        for row in 0..count {
-            own.clear();
-            own.extend(members.iter().map(|(_, block)| block[row]));
-            let (value, class) = model.answer(&own);
-            values.push(value);
-            codes.push(if value.is_nan() { MISSING } else { class as u32 });
-            doubts.push(match &reach {
-                _ if value.is_nan() || (model.classes.is_empty() && value.is_infinite()) => UNDEFINED,
-                Some(reaches) if !reaches(first + row) => BEYOND,
-                _ if model.is_disputed(&own, value) => DISAGREE,
-                _ => MISSING,
-            });
+    let (mut values, mut codes, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
+    for (row, (value, class, doubt)) in model.answers(table)?.enumerate() {
+        values.push(value);
+        codes.push(if value.is_nan() { MISSING } else { class as u32 });
+        doubts.push(doubt);
+        if row % BLOCK == 0 {
+            crew.report("Predicting", row as f64 / table.rows() as f64);
+            crew.breathe().await;
         }
-        crew.report("Predicting", first as f64 / table.rows() as f64);
-        crew.breathe().await;
     }
     let classes = (!model.classes.is_empty()).then(|| {
         let mut labels = model.classes.clone();

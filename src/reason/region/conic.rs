@@ -94,7 +94,7 @@ fn classify(terms: [[f64; 3]; 3]) -> Option<Figure> {
     }
     let center =
         [cancelled(b * e, -2.0 * c * d), cancelled(b * d, -2.0 * a * e)].map(|x| x / (4.0 * determinant));
-    let at_center = cancelled(f, (d * center[0] + e * center[1]) / 2.0);
+    let at_center = cancelled(f, cancelled(d * center[0], e * center[1]) / 2.0);
     let [long, short] = [flat, steep].map(|eigenvalue| (at_center / eigenvalue).abs().sqrt());
     let (curve, semi_axes, angle) = match (determinant > 0.0, at_center * steep) {
         (true, 0.0..) => return None,

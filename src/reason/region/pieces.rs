@@ -56,7 +56,10 @@ pub async fn count(function: &Function, sides: &[Interval], free: &[usize], crew
 
 fn stays(function: &Function, side: bool, from: &[f64], to: &[f64], depth: usize) -> bool {
     let sides: Vec<_> = from.iter().zip(to).map(|(a, b)| Interval::new(a.min(*b), a.max(*b))).collect();
-    if function.side_over(&sides) == Some(side) {
+    let (bounds, has_gaps) = function.over(&sides);
+    // Zero is on the negative side, but two negative pieces that only touch there stay two.
+    let is_flat = || bounds.high == 0.0 && (function.at(from) == 0.0 || function.at(to) == 0.0);
+    if !has_gaps && if side { bounds.low > 0.0 } else { bounds.high < 0.0 || (depth == DEEPEST && is_flat()) } {
         return true;
     }
     let middle: Vec<_> = sides.iter().map(|side| side.middle()).collect();

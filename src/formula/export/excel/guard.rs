@@ -18,6 +18,8 @@ pub(super) struct Needs {
     pub infinity: bool,
     /// It is a difference so small that a sheet would round it to zero.
     pub last_digits: bool,
+/// It is a power too small for a sheet, which then gives an error in place of zero.
+pub underflow: bool,
 }
 
 #[derive(Clone)]
@@ -65,9 +67,12 @@ impl Part {
 /// For one operand, `b` is `a` again.
 pub(super) fn apply(op: Op, a: &Part, b: &Part, needs: Needs) -> Part {
     let [first, second] = bare_operands(op);
-    let plain = applied(op, Language::Excel, &a.bracketed(first), &b.bracketed(second));
+    let plain = match op {
+Op::Square if needs.underflow => format!("SUMSQ({})", a.text),
+_ => applied(op, Language::Excel, &a.bracketed(first), &b.bracketed(second)),
+};
     let exact = needs.last_digits.then(|| with_last_digits(op, a, b, &plain));
-    let guarded = guarded(op, a, b, exact.as_ref().unwrap_or(&plain), needs.infinity).or(exact);
+    let guarded = guarded(op, a, b, exact.as_ref().unwrap_or(&plain), needs).or(exact);
     let precedence = if guarded.is_some() { Precedence::Atom } else { Node::Apply(op).precedence() };
     let text = guarded.unwrap_or(plain);
     // A sign is cut short only once it is too long to be used.
@@ -82,8 +87,7 @@ fn with_last_digits(op: Op, a: &Part, b: &Part, plain: &str) -> String {
     format!("IF({plain}=0,({a}{sign}{b}*0.999){sign}({b}-{b}*0.999),{plain})")
 }
 
-fn guarded(op: Op, a: &Part, b: &Part, plain: &str, infinite: bool) -> Option<String> {
-    let (x, y) = (&a.text, &b.text);
+fn guarded(op: Op, a: &Part, b: &Part, plain: &str, needs: Needs) -> Option<String> { let (x, y, infinite) = (&a.text, &b.text, needs.infinity);
     let (x_is_infinite, y_is_infinite) = (a.is_infinite(), b.is_infinite());
     // Infinite with the sign of `value`, or an error if that is zero.
     let signed_big = |value: &str| format!("{BIG}/SIGN({value})");
@@ -127,7 +131,7 @@ fn guarded(op: Op, a: &Part, b: &Part, plain: &str, infinite: bool) -> Option<St
         Op::Log if a.infinite => format!("IF({x}=0,-{BIG},IF({x}>={BIG},{BIG},{plain}))"),
         Op::Log if infinite => format!("IF({x}=0,-{BIG},{plain})"),
         Op::Sin | Op::Cos if a.infinite => format!("IF({x_is_infinite},NA(),{plain})"),
-        Op::Pow => match b.constant {
+        Op::Pow => match b.constant.filter(|_| !needs.underflow) {
             Some(power) if power > 0.0 && power.fract() == 0.0 && !infinite && !a.infinite => return None,
             _ => power(a, b),
         },

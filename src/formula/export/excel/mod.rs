@@ -21,7 +21,7 @@ const SNAP: f64 = 16.0 * f64::EPSILON;
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum ExcelError {
     #[error(
-        "Excel has no infinity, and with its guards for that this formula is too long for a cell. Choose a shorter formula or another language."
+        "Excel has no infinity, and with its guards for that this formula is too long or too deeply nested for a cell. Choose a shorter formula or another language."
     )]
     TooLong,
     #[error(
@@ -29,9 +29,9 @@ pub enum ExcelError {
     )]
     LongLabel,
     #[error(
-        "Excel would give row {} another class, because a number or an angle there is too large for it. Export to another language.", .0 + 1
+        "Excel would give row {} another class, because a number or an angle there is too large or too small for it. Export to another language.", .0 + 1
     )]
-    TooLarge(usize),
+    OutOfRange(usize),
 }
 
 pub(super) async fn cell_formula(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<String, ExcelError> {
@@ -136,7 +136,12 @@ async fn needs_on_rows(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<Vec
                             needs.last_digits = true;
                             value
                         }
-                        (_, value) => value,
+                        (Op::Square | Op::Pow, value) if a != 0.0 && value.abs() < f64::MIN_POSITIVE => {
+ needs.underflow = true;
+ 0.0 * value
+}
+(_, value) if value.is_subnormal() => 0.0 * value,
+(_, value) => value,
                     };
                     a.iter().zip(b.as_ref().unwrap_or(&a)).map(on_row).collect()
                 }
@@ -149,7 +154,7 @@ async fn needs_on_rows(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<Vec
         });
         let side = |value: &f64| (*value > 0.0, value.is_nan());
         if let Some(row) = values(expr, first).iter().zip(&on_sheet).position(|(a, b)| side(a) != side(b)) {
-            return Err(ExcelError::TooLarge(first + row));
+            return Err(ExcelError::OutOfRange(first + row));
         }
         crew.breathe().await;
     }
