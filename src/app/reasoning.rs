@@ -1,6 +1,6 @@
 //! What the reasoning tools ask about, read off the page's state.
 
-use super::{Job, Work, picture::Stage};
+use super::{Job, Shared, Work, picture::Stage};
 use crate::formula::{Expr, Input, Node};
 use crate::reason::{Cell, Change, RegionOptions, Subject};
 use crate::search::{self, Member};
@@ -25,14 +25,17 @@ impl Work {
     }
 
     pub fn subject(&self) -> Option<Subject> {
-        Some(Subject { level: self.view.level, ..Subject::new(self.settled_formula()?, &self.scoring_options()) })
+        Some(Subject {
+            level: self.view.level,
+            ..Subject::new(self.settled_formula()?, &self.scoring_options())
+        })
     }
 
     /// The subject in the plane of the plot, with the other inputs where the plot holds them.
     pub fn subject_in_plane(&self) -> Option<RegionOptions> {
-        let (mut subject, stage) = (self.subject()?, Stage::of(self)?);
+        let (mut subject, stage) = (self.subject()?, Stage::of(self, Shared::new(Vec::new()))?);
         let expr = Expr::parse_for(&subject.formula, &stage.table).ok()?;
-        for held in stage.held(&[]) {
+        for held in stage.held() {
             let cell = match &stage.table.column(&held.axis.name).ok()?.values {
                 Values::Number(_) => Cell::Number(held.value),
                 Values::Category { labels, .. } => Cell::Label(labels.get(held.value as usize)?.clone()),
@@ -68,16 +71,25 @@ impl Work {
     pub fn likely_members(&self) -> Vec<String> {
         let (front, suggested) = self.front();
         let (Some(first), Some(chosen)) = (front.first(), front.get(suggested)) else { return Vec::new() };
-        let is_strong = |member: &&Member| member.train_score >= first.train_score.midpoint(chosen.train_score);
-        let start = suggested.saturating_sub(LIKELY_MEMBERS / 2).min(front.len().saturating_sub(LIKELY_MEMBERS));
-        front[start..].iter().filter(is_strong).take(LIKELY_MEMBERS).map(|member| member.text.clone()).collect()
+        let is_strong =
+            |member: &&Member| member.train_score >= first.train_score.midpoint(chosen.train_score);
+        let start =
+            suggested.saturating_sub(LIKELY_MEMBERS / 2).min(front.len().saturating_sub(LIKELY_MEMBERS));
+        front[start..]
+            .iter()
+            .filter(is_strong)
+            .take(LIKELY_MEMBERS)
+            .map(|member| member.text.clone())
+            .collect()
     }
 }
 
 /// Where a change ends on a plot's axis.
 pub fn place_of(change: &Change, table: &Table) -> Option<(String, f64)> {
     let place = match (&change.to, &table.column(&change.column).ok()?.values) {
-        (Cell::Label(label), Values::Category { labels, .. }) => labels.iter().position(|other| other == label)? as f64,
+        (Cell::Label(label), Values::Category { labels, .. }) => {
+            labels.iter().position(|other| other == label)? as f64
+        }
         (Cell::Number(value), _) => *value,
         (Cell::Label(_), Values::Number(_)) => return None,
     };
@@ -87,7 +99,7 @@ pub fn place_of(change: &Change, table: &Table) -> Option<(String, f64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::{Settings, Shared, View};
+    use crate::app::{Settings, View};
 
     fn work() -> Work {
         let table = Table::from_csv("x,y,z,class\n1,2,3,a\n2,5,4,b\n3,3,8,a\n").unwrap();

@@ -52,8 +52,8 @@ pub enum Job {
 #[serde(rename_all = "camelCase", default)]
 pub struct View {
     pub stage: picture::View,
-/// For a numeric target, the value that the reasoning tools divide high from low at.
-pub level: Option<f64>,
+    /// For a numeric target, the value that the reasoning tools divide high from low at.
+    pub level: Option<f64>,
     pub tab: Tab,
     /// The input whose direction is on show: see [`State::by`](super::State::by).
     pub by: Option<String>,

@@ -43,7 +43,11 @@ impl Interval {
     /// The smallest interval that holds both.
     pub fn hull(self, other: Self) -> Self {
         let defined = self.defined && other.defined;
-        Self { low: libm::fminimum(self.low, other.low), high: libm::fmaximum(self.high, other.high), defined }
+        Self {
+            low: libm::fminimum(self.low, other.low),
+            high: libm::fmaximum(self.high, other.high),
+            defined,
+        }
     }
 
     /// A point to halve the interval at. Toward an unbounded end, repeated halving moves out geometrically.

@@ -44,7 +44,7 @@ impl Expr {
     /// is done here. Adding zero settles whether `min` and `max` give -0, where a division could tell.
     fn portable(&self) -> Self {
         let divides = [Op::Div, Op::Pow].iter().any(|op| self.nodes().contains(&Node::Apply(*op)));
-let mut nodes = Vec::new();
+        let mut nodes = Vec::new();
         for node in self.nodes() {
             let operands = nodes.len() - node.arity();
             match (node, &nodes[operands..]) {
@@ -52,8 +52,10 @@ let mut nodes = Vec::new();
                     nodes.truncate(operands);
                     nodes.push(Node::Constant(op.value(a, b)));
                 }
-                (Node::Apply(Op::Min | Op::Max), _) if divides => nodes.extend([node.clone(), Node::Constant(0.0), Node::Apply(Op::Add)]),
-_ => nodes.push(node.clone()),
+                (Node::Apply(Op::Min | Op::Max), _) if divides => {
+                    nodes.extend([node.clone(), Node::Constant(0.0), Node::Apply(Op::Add)])
+                }
+                _ => nodes.push(node.clone()),
             }
         }
         Self::from_postfix(nodes)

@@ -12,8 +12,9 @@ use slopewise::table::Table;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn buttons(app: App) -> AnyView {
-    let plain =
-        move || app.peek(|state| state.table.clone()).into_iter().for_each(|table| download(app, &table), "csv");
+    let plain = move || {
+        app.peek(|state| state.table.clone()).into_iter().for_each(|table| download(app, &table, "csv"))
+    };
     let with_signs = move || match app
         .peek(|state| Some(state.directions.output.as_ref()?.added_to(state.table.as_ref()?)))
     {
@@ -35,7 +36,7 @@ pub fn buttons(app: App) -> AnyView {
 
 /// `extension` ends the file's name.
 pub fn download(app: App, table: &Shared<Table>, extension: &str) {
-let name = app.peek(|state| state.file_name(extension));
+    let name = app.peek(|state| state.file_name(extension));
     pool::start(
         &WriteCsv {},
         Order { table: Some(&table.0), ..Order::default() },

@@ -14,11 +14,11 @@ mod viewer;
 use crate::App;
 use crate::ui::{self, Icon, live, when};
 pub use edit::put;
+pub use downloads::download;
 pub use function::source_form;
 use intake::Intake;
 use leptos::prelude::*;
 pub use load::{load, read};
-pub use downloads::download;
 use slopewise::app::{Event, Settings, Source, View, Work, picture};
 use slopewise::table::{Kind, wording::counted};
 

@@ -22,7 +22,7 @@ pub fn findings(app: App) -> AnyView {
         view! {
             {class_picker(app)}
             {statement(app)}
-            {live(move || member.get().map(|member| app.with(|state| scores::summary(state, &member))).into_any())}
+            {summary(app, member)}
             {when(tools, move || next_steps(app))}
             {when(move || app.with(|state| state.shows(Panel::Details)), move || front(app))}
             {fold("Errors in detail", false, move || with_both(scores::errors))}
@@ -37,6 +37,14 @@ pub fn findings(app: App) -> AnyView {
         {when(move || app.with(|state| state.formula().is_some()), body)}
     }
     .into_any()
+}
+
+pub fn scores_on_show(app: App) -> AnyView {
+    summary(app, member_on_show(app))
+}
+
+fn summary(app: App, member: Memo<Option<Member>>) -> AnyView {
+    live(move || member.get().map(|member| app.with(|state| scores::summary(state, &member))).into_any())
 }
 
 /// The scores of the formula on show. One that isn't on the front is scored by a worker.

@@ -8,6 +8,7 @@ mod scores;
 use crate::layout::shown;
 use crate::ui::{self, live};
 use crate::{App, knowledge, reasoning};
+pub use formulas::scores_on_show;
 use leptos::prelude::*;
 use slopewise::app::{Job, Panel, State, Status, Tab};
 use wasm_bindgen::JsCast;

@@ -15,7 +15,11 @@ pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView 
     let app = tools.app;
     let offered = app.select(|state| {
         let front = state.front().0.iter().map(|member| (member.text.clone(), member.size.to_string()));
-        let typed = state.view.formula.iter().filter(|text| state.front().0.iter().all(|member| member.text != **text));
+        let typed = state
+            .view
+            .formula
+            .iter()
+            .filter(|text| state.front().0.iter().all(|member| member.text != **text));
         front.chain(typed.map(|text| (text.clone(), "yours".into()))).collect::<Vec<_>>()
     });
     let (picked, likely) = (RwSignal::new(None::<Vec<String>>), app.select(|state| state.likely_members()));
@@ -27,7 +31,11 @@ pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView 
     let search = app.select(|state| (!state.formulas.status.is_live()).then(|| state.scoring_options()));
     let is_ready = move || members.read().len() > 1 && search.read().is_some();
     let answer = app.ask(move || {
-        is_ready().then_some(CombineOptions { formulas: members.get(), search: search.get()?, ..Default::default() })
+        is_ready().then_some(CombineOptions {
+            formulas: members.get(),
+            search: search.get()?,
+            ..Default::default()
+        })
     });
     let method = RwSignal::new(METHODS[1].to_string());
     Effect::new(move || {
@@ -35,15 +43,22 @@ pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView 
         chosen.set(answer.get().and_then(|found| Some(found.combinations.get(index?)?.model.clone())));
     });
     on_cleanup(move || _ = chosen.try_set(None));
-    stage::overlay(app, move || chosen.try_get()?.map(|model| Overlay::Combination(Box::new(model))));
+    stage::overlay(app, move || chosen.try_get()?.map(Overlay::Combination));
 
     let picker = move || {
-        Field::new("Formulas, by size").chips(offered.get(), move || members.get(), move |texts| picked.set(Some(texts)))
+        Field::new("Formulas, by size").chips(
+            offered.get(),
+            move || members.get(),
+            move |texts| picked.set(Some(texts)),
+        )
     };
     let results = move || {
         let names = METHODS[1..].iter().map(|name| (name.to_string(), name.to_string())).collect();
-        vec![answered(answer, table), Field::new("On the plot").segments(names, move || method.get(), move |name| method.set(name))]
-            .into_any()
+        vec![
+            answered(answer, table),
+            Field::new("On the plot").segments(names, move || method.get(), move |name| method.set(name)),
+        ]
+        .into_any()
     };
     vec![
         live(picker),
@@ -58,7 +73,13 @@ fn table(found: &Combinations) -> AnyView {
     let mut rows = vec![["Method", "Training", "Test", "Unknown", "The rest"].map(String::from).to_vec()];
     for (name, of) in METHODS.into_iter().zip(&found.combinations) {
         let unknown = wording::percent(of.unknown);
-        rows.push(vec![name.into(), score(Some(of.train_score)), score(of.test_score), unknown, score(of.known_score)]);
+        rows.push(vec![
+            name.into(),
+            score(Some(of.train_score)),
+            score(of.test_score),
+            unknown,
+            score(of.known_score),
+        ]);
     }
     let meaning = "A row is unknown where the formulas disagree or no training row is near. The last column scores the other rows.";
     vec![ui::table("Combinations", rows), ui::hint(meaning)].into_any()

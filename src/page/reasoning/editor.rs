@@ -30,14 +30,22 @@ struct Editor {
 pub(super) fn editor(tools: Tools) -> AnyView {
     let app = tools.app;
     let shown = Memo::new(move |_| tools.formula().unwrap_or_default());
-    let editor = Editor { app, shown, draft: RwSignal::new(None), change: RwSignal::new(None), outcome: RwSignal::new(None) };
+    let editor = Editor {
+        app,
+        shown,
+        draft: RwSignal::new(None),
+        change: RwSignal::new(None),
+        outcome: RwSignal::new(None),
+    };
     let read = app.select(move |state| state.read_formula(&editor.text()));
     let fault = Memo::new(move |_| read.get().err().filter(|_| !editor.text().trim().is_empty()));
     editor.make_changes();
 
     let button = move |class, label: &str, then: fn(Editor, String)| {
         let press = move || read.get_untracked().into_iter().for_each(|formula| then(editor, formula));
-        ui::enabled(ui::button(class, label, press), move || read.read().is_ok() && editor.change.read().is_none())
+        ui::enabled(ui::button(class, label, press), move || {
+            read.read().is_ok() && editor.change.read().is_none()
+        })
     };
     let is_edited = move || editor.draft.read().is_some();
     let buttons = vec![
@@ -51,7 +59,8 @@ pub(super) fn editor(tools: Tools) -> AnyView {
             editor.app.emit(Event::Commanded(Command::Continue));
         }),
     ];
-    let preview = move || read.get().ok().map(|text| display("As mathematics", vec![math::typeset(&text)])).into_any();
+    let preview =
+        move || read.get().ok().map(|text| display("As mathematics", vec![math::typeset(&text)])).into_any();
     let submit = move || read.get_untracked().into_iter().for_each(|formula| editor.show(formula));
     vec![editor.text_box(fault, submit), live(preview), group("row", buttons), editor.report()].into_any()
 }
@@ -75,18 +84,29 @@ impl Editor {
     fn make_changes(self) {
         let refitted = self.app.ask(move || {
             let (Change::Refit, formula) = self.change.get()? else { return None };
-            Some(ScoreOptions { formula, refit: true, search: self.app.with(|state| state.scoring_options()) })
+            Some(ScoreOptions {
+                formula,
+                refit: true,
+                search: self.app.with(|state| state.scoring_options()),
+            })
         });
         let rewritten = self.app.ask(move || match self.change.get()? {
             (Change::Rewrite(rewrite), formula) => Some(RewriteOptions { formula, rewrite }),
             (Change::Refit, _) => None,
         });
         self.finish(refitted, |member, before| {
-            let said = if member.text == before { "No better constants were found." } else { "The constants are refitted." };
+            let said = if member.text == before {
+                "No better constants were found."
+            } else {
+                "The constants are refitted."
+            };
             (member.text.clone(), said.into())
         });
         self.finish(rewritten, |result, _| {
-            (result.text.clone(), result.note.clone().unwrap_or("Rewritten, and checked on every row.".into()))
+            (
+                result.text.clone(),
+                result.note.clone().unwrap_or("Rewritten, and checked on every row.".into()),
+            )
         });
     }
 
@@ -96,7 +116,9 @@ impl Editor {
             let (output, failure) = (answer.get(), answer.error());
             let Some((_, before)) = self.change.get_untracked() else { return };
             let failure = failure.map(|message| (before.clone(), message));
-            let Some((after, said)) = output.map(|output| result(&output, &before)).or(failure) else { return };
+            let Some((after, said)) = output.map(|output| result(&output, &before)).or(failure) else {
+                return;
+            };
             self.change.set(None);
             // The user may have turned to another formula meanwhile.
             if self.shown.get_untracked() == before {
@@ -118,7 +140,8 @@ impl Editor {
             }
             _ => ().into_any(),
         };
-        view! { <div class="row outcome"><p class="hint" role="status">{said}</p>{live(back)}</div> }.into_any()
+        view! { <div class="row outcome"><p class="hint" role="status">{said}</p>{live(back)}</div> }
+            .into_any()
     }
 
     /// A copy of the text lies behind the box, to carry the mark and to set the box's height.

@@ -8,7 +8,8 @@ use slopewise::protocol::reasoning::Export;
 
 const CODE_HINT: &str = "Defines f(row), where row maps column names to values.";
 const FRAME_HINT: &str = "Defines f(row), where row is one row or a whole data frame.";
-const CELL_HINT: &str = "For row 2 of a sheet that holds this table from cell A1. ±1E+300 stands for infinity.";
+const CELL_HINT: &str =
+    "For row 2 of a sheet that holds this table from cell A1. ±1E+300 stands for infinity.";
 
 /// Each with its name, file extension and hint.
 const LANGUAGES: [(Language, &str, &str, &str); 5] = [
@@ -21,7 +22,9 @@ const LANGUAGES: [(Language, &str, &str, &str); 5] = [
 
 pub(super) fn export(tools: Tools) -> AnyView {
     let (chosen, said) = (RwSignal::new(0), RwSignal::new(String::new()));
-    let answer = tools.app.ask(move || Some(Export { formula: tools.formula()?, language: LANGUAGES[chosen.get()].0 }));
+    let answer = tools
+        .app
+        .ask(move || Some(Export { formula: tools.formula()?, language: LANGUAGES[chosen.get()].0 }));
     let picker = Field::new("Language").class("inline").select(
         LANGUAGES.iter().map(|(_, name, ..)| (name.to_string(), name.to_string())).collect(),
         move || LANGUAGES[chosen.get()].1.into(),
@@ -35,7 +38,10 @@ pub(super) fn export(tools: Tools) -> AnyView {
         let name = tools.app.peek(|state| state.file_name(LANGUAGES[chosen.get_untracked()].2));
         answer.get().into_iter().for_each(|code| ui::download(&name, "text/plain", code.as_bytes()));
     };
-    let buttons = [ui::icon_button("small", Icon::Code, "Copy", copy), ui::icon_button("small", Icon::Download, "Download", download)];
+    let buttons = [
+        ui::icon_button("small", Icon::Code, "Copy", copy),
+        ui::icon_button("small", Icon::Download, "Download", download),
+    ];
     let mut row = Vec::from(buttons.map(|button| ui::enabled(button, move || answer.get().is_some())));
     row.push(view! { <p class="hint" role="status">{move || said.get()}</p> }.into_any());
     let code = move |code: &String| {

@@ -4,7 +4,9 @@ use super::{Tools, answered, display, list, paragraph, typeset, word};
 use crate::ui::{self, live};
 use leptos::prelude::*;
 use slopewise::formula::quoted_name;
-use slopewise::reason::{Boundary, BoundaryOptions, Condition, HazardOptions, RegionOptions, StatementOptions};
+use slopewise::reason::{
+    Boundary, BoundaryOptions, Condition, HazardOptions, RegionOptions, StatementOptions,
+};
 
 const RANGES_HINT: &str = "Set ranges under Knowledge.";
 
@@ -31,17 +33,22 @@ pub(super) fn statements(tools: Tools) -> AnyView {
 }
 
 fn in_plane(tools: Tools) -> Memo<Option<RegionOptions>> {
-    let (app, view) = (tools.app, tools.app.select(|state| (state.view.stage.clone(), state.view.row, state.table.clone())));
+    let (app, view) = (
+        tools.app,
+        tools.app.select(|state| (state.view.stage.clone(), state.view.row, state.table.clone())),
+    );
     // Finding where the plot holds its inputs reads whole columns, so it isn't redone for every event.
     Memo::new(move |_| {
-        (view.track(), tools.subject.track());
+        view.track();
+        tools.subject.track();
         app.peek(|state| state.subject_in_plane())
     })
 }
 
 pub(super) fn boundary(tools: Tools) -> AnyView {
     let ((picker, input), plane) = (tools.column_picker("Solve for"), in_plane(tools));
-    let answer = tools.app.ask(move || Some(BoundaryOptions { subject: plane.get()?.subject, input: input.get() }));
+    let answer =
+        tools.app.ask(move || Some(BoundaryOptions { subject: plane.get()?.subject, input: input.get() }));
     vec![picker, answered(answer, rule)].into_any()
 }
 

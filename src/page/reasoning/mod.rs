@@ -82,12 +82,14 @@ fn folds(tools: Tools, is_numeric: bool) -> AnyView {
     let app = tools.app;
     let combination = RwSignal::new(None);
     let level = Field::new("Level").class("inline").placeholder("the median");
-    let level = level.hint("The tools below divide the formula's values into those above this and the rest.").optional(
-        f64::NEG_INFINITY..=f64::INFINITY,
-        false,
-        move || app.with(|state| state.view.level),
-        move |level| app.look(|view| view.level = level),
-    );
+    let level = level
+        .hint("The tools below divide the formula's values into those above this and the rest.")
+        .optional(
+            f64::NEG_INFINITY..=f64::INFINITY,
+            false,
+            move || app.with(|state| state.view.level),
+            move |level| app.look(|view| view.level = level),
+        );
     let slopes = || fold("Sensitivity and derivatives", is_numeric, move || slopes::slopes(tools));
     let mut parts = vec![untrack(|| findings::scores_on_show(app)), untrack(|| meaning::hazards(tools))];
     if is_numeric {
@@ -109,7 +111,10 @@ fn folds(tools: Tools, is_numeric: bool) -> AnyView {
 }
 
 /// Shows an answer or its refusal. While the next answer is on its way, the last one is dimmed.
-fn answered<T: Send + Sync + 'static>(answer: Answer<T>, show: impl Fn(&T) -> AnyView + Send + 'static) -> AnyView {
+fn answered<T: Send + Sync + 'static>(
+    answer: Answer<T>,
+    show: impl Fn(&T) -> AnyView + Send + 'static,
+) -> AnyView {
     let body = move || match (answer.error(), answer.latest()) {
         (Some(message), _) => ui::error(message),
         (None, Some(output)) => show(&output),
@@ -143,7 +148,9 @@ fn display(label: &'static str, parts: Vec<AnyView>) -> AnyView {
 
 /// A formula with its long constants rounded.
 fn typeset(formula: &str) -> AnyView {
-    crate::math::typeset(&parse(formula).map_or(formula.into(), |expr| slopewise::reason::readable(&expr).to_string()))
+    crate::math::typeset(
+        &parse(formula).map_or(formula.into(), |expr| slopewise::reason::readable(&expr).to_string()),
+    )
 }
 
 fn word(text: impl Into<String>) -> AnyView {

@@ -80,7 +80,9 @@ impl Predictor {
             // Another file was chosen meanwhile, or the fold was closed.
             _ if self.file.try_get_value().flatten().as_ref() != Some(&file) => {}
             Ok(Outcome::Read(reading)) => self.table.set(Some(Shared::new(reading.table))),
-            Ok(Outcome::Ask(question)) => self.progress.set(Some(Progress::Asking(question, options.clone()))),
+            Ok(Outcome::Ask(question)) => {
+                self.progress.set(Some(Progress::Asking(question, options.clone())))
+            }
             Err(message) => self.progress.set(Some(Progress::Failed(message))),
         });
     }
@@ -89,11 +91,14 @@ impl Predictor {
         let (target, new) = (self.app.peek(|state| state.settings.target.clone()), table.clone());
         pool::start(model, Order { table: Some(&table.0), ..Order::default() }, move |report| {
             let outcome = match report {
-                Report::Done(predictions) => predictions.added_to(&new, &target).map_err(|error| error.to_string()),
+                Report::Done(predictions) => {
+                    predictions.added_to(&new, &target).map_err(|error| error.to_string())
+                }
                 Report::Failed(message) => Err(message),
                 Report::Progress(_) | Report::Partial(_) => return,
             };
-            self.progress.try_set(Some(outcome.map(Shared::new).map_or_else(Progress::Failed, Progress::Done)));
+            self.progress
+                .try_set(Some(outcome.map(Shared::new).map_or_else(Progress::Failed, Progress::Done)));
         })
     }
 
@@ -113,7 +118,8 @@ impl Predictor {
             Some(Progress::Done(table)) => {
                 let preview = preview(&table);
                 let download = move || data::download(self.app, &table, "predictions.csv");
-                vec![preview, ui::icon_button("small", Icon::Download, "Download the predictions", download)].into_any()
+                vec![preview, ui::icon_button("small", Icon::Download, "Download the predictions", download)]
+                    .into_any()
             }
         }
     }
@@ -131,6 +137,10 @@ fn preview(table: &Table) -> AnyView {
     let line = |row: usize| vec![(row + 1).to_string(), cell(predicted, row), cell(unknown, row)];
     rows.extend((0..table.rows().min(PREVIEW_ROWS)).map(line));
     let doubted: usize = unknown.label_counts().into_iter().sum();
-    let summary = format!("Predicted {}, with {} marked unknown.", counted(table.rows(), "row"), counted(doubted, "row"));
+    let summary = format!(
+        "Predicted {}, with {} marked unknown.",
+        counted(table.rows(), "row"),
+        counted(doubted, "row")
+    );
     vec![paragraph(summary), ui::table("The first predictions", rows)].into_any()
 }

@@ -42,8 +42,12 @@ pub(super) fn way_out(tools: Tools) -> AnyView {
         };
         Field::new("Inputs that can't change").chips(choices, move || fixed.get(), set)
     };
-    vec![live(row_field), live(fixed_field), when(move || row.get().is_some(), move || answered(answer, sentences))]
-        .into_any()
+    vec![
+        live(row_field),
+        live(fixed_field),
+        when(move || row.get().is_some(), move || answered(answer, sentences)),
+    ]
+    .into_any()
 }
 
 fn sentences(found: &WayOut) -> AnyView {

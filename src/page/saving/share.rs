@@ -6,7 +6,6 @@ use crate::ui::{self, Field, Icon, live};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::project::{self, Contents, link, report};
 use slopewise::table::wording::grouped;
-use wasm_bindgen_futures::JsFuture;
 
 /// Mail and chat programs begin to cut links at about this length.
 const LONG_LINK: usize = 4000;

@@ -66,7 +66,9 @@ impl Predictions {
     pub fn added_to(self, table: &Table, target: &str) -> Result<Table, table::Error> {
         let answers = self.classes.map_or(Values::Number(self.values), |classes| classes.values);
         let mut columns = table.columns().to_vec();
-        for (mut name, values) in [(format!("predicted {target}"), answers), (self.unknown.name, self.unknown.values)] {
+        for (mut name, values) in
+            [(format!("predicted {target}"), answers), (self.unknown.name, self.unknown.values)]
+        {
             while table.index_of(&name).is_ok() {
                 name += " (new)";
             }
@@ -91,41 +93,39 @@ impl Model {
         })
     }
 
-    /// The value on each row, or NaN where it is unknown.
-pub fn known_values(&self, table: &Table) -> Result<Vec<f64>, Error> {
-    Ok(self.answers(table)?.map(|(value, _, doubt)| if doubt == MISSING { value } else { f64::NAN }).collect())
-}
-
-/// Each row's value, the index of its class, and the code of its doubt.
-fn answers<'a>(&'a self, table: &'a Table) -> Result<impl Iterator<Item = (f64, usize, u32)> + 'a, Error> {
-    if !self.is_complete() {
-        return Err(Error::BadModel);
-    }
-    let mut members = Vec::new();
-    for text in &self.formulas {
-        members.push((Expr::parse_for(text, table)?.bind(table)?, [0.0; BLOCK]));
-    }
-    let reach = self.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
-    let mut own = Vec::new();
-    Ok((0..table.rows()).map(move |row| {
-        if row % BLOCK == 0 {
-            let count = BLOCK.min(table.rows() - row);
-            members.iter_mut().for_each(|(bound, block)| bound.fill(row, &mut block[..count]));
+    /// Each row's value, the index of its class, and the code of its doubt.
+    fn answers<'a>(
+        &'a self,
+        table: &'a Table,
+    ) -> Result<impl Iterator<Item = (f64, usize, u32)> + 'a, Error> {
+        if !self.is_complete() {
+            return Err(Error::BadModel);
         }
-        own.clear();
-        own.extend(members.iter().map(|(_, block)| block[row % BLOCK]));
-        let (value, class) = self.answer(&own);
-        let doubt = match &reach {
-            _ if value.is_nan() || (self.classes.is_empty() && value.is_infinite()) => UNDEFINED,
-            Some(reaches) if !reaches(row) => BEYOND,
-            _ if self.is_disputed(&own, value) => DISAGREE,
-            _ => MISSING,
-        };
-        (value, class, doubt)
-    }))
-}
+        let mut members = Vec::new();
+        for text in &self.formulas {
+            members.push((Expr::parse_for(text, table)?.bind(table)?, [0.0; BLOCK]));
+        }
+        let reach = self.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
+        let mut own = Vec::new();
+        Ok((0..table.rows()).map(move |row| {
+            if row % BLOCK == 0 {
+                let count = BLOCK.min(table.rows() - row);
+                members.iter_mut().for_each(|(bound, block)| bound.fill(row, &mut block[..count]));
+            }
+            own.clear();
+            own.extend(members.iter().map(|(_, block)| block[row % BLOCK]));
+            let (value, class) = self.answer(&own);
+            let doubt = match &reach {
+                _ if value.is_nan() || (self.classes.is_empty() && value.is_infinite()) => UNDEFINED,
+                Some(reaches) if !reaches(row) => BEYOND,
+                _ if self.is_disputed(&own, value) => DISAGREE,
+                _ => MISSING,
+            };
+            (value, class, doubt)
+        }))
+    }
 
-fn is_complete(&self) -> bool {
+    fn is_complete(&self) -> bool {
         let count = self.formulas.len();
         let classes_fit = match self.method {
             Method::Largest => self.classes.len() == count,

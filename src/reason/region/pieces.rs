@@ -59,7 +59,8 @@ fn stays(function: &Function, side: bool, from: &[f64], to: &[f64], depth: usize
     let (bounds, has_gaps) = function.over(&sides);
     // Zero is on the negative side, but two negative pieces that only touch there stay two.
     let is_flat = || bounds.high == 0.0 && (function.at(from) == 0.0 || function.at(to) == 0.0);
-    if !has_gaps && if side { bounds.low > 0.0 } else { bounds.high < 0.0 || (depth == DEEPEST && is_flat()) } {
+    if !has_gaps && if side { bounds.low > 0.0 } else { bounds.high < 0.0 || (depth == DEEPEST && is_flat()) }
+    {
         return true;
     }
     let middle: Vec<_> = sides.iter().map(|side| side.middle()).collect();

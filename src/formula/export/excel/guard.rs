@@ -18,8 +18,8 @@ pub(super) struct Needs {
     pub infinity: bool,
     /// It is a difference so small that a sheet would round it to zero.
     pub last_digits: bool,
-/// It is a power too small for a sheet, which then gives an error in place of zero.
-pub underflow: bool,
+    /// It is a power too small for a sheet, which then gives an error in place of zero.
+    pub underflow: bool,
 }
 
 #[derive(Clone)]
@@ -68,9 +68,9 @@ impl Part {
 pub(super) fn apply(op: Op, a: &Part, b: &Part, needs: Needs) -> Part {
     let [first, second] = bare_operands(op);
     let plain = match op {
-Op::Square if needs.underflow => format!("SUMSQ({})", a.text),
-_ => applied(op, Language::Excel, &a.bracketed(first), &b.bracketed(second)),
-};
+        Op::Square if needs.underflow => format!("SUMSQ({})", a.text),
+        _ => applied(op, Language::Excel, &a.bracketed(first), &b.bracketed(second)),
+    };
     let exact = needs.last_digits.then(|| with_last_digits(op, a, b, &plain));
     let guarded = guarded(op, a, b, exact.as_ref().unwrap_or(&plain), needs).or(exact);
     let precedence = if guarded.is_some() { Precedence::Atom } else { Node::Apply(op).precedence() };
@@ -87,7 +87,8 @@ fn with_last_digits(op: Op, a: &Part, b: &Part, plain: &str) -> String {
     format!("IF({plain}=0,({a}{sign}{b}*0.999){sign}({b}-{b}*0.999),{plain})")
 }
 
-fn guarded(op: Op, a: &Part, b: &Part, plain: &str, needs: Needs) -> Option<String> { let (x, y, infinite) = (&a.text, &b.text, needs.infinity);
+fn guarded(op: Op, a: &Part, b: &Part, plain: &str, needs: Needs) -> Option<String> {
+    let (x, y, infinite) = (&a.text, &b.text, needs.infinity);
     let (x_is_infinite, y_is_infinite) = (a.is_infinite(), b.is_infinite());
     // Infinite with the sign of `value`, or an error if that is zero.
     let signed_big = |value: &str| format!("{BIG}/SIGN({value})");

@@ -137,11 +137,11 @@ async fn needs_on_rows(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<Vec
                             value
                         }
                         (Op::Square | Op::Pow, value) if a != 0.0 && value.abs() < f64::MIN_POSITIVE => {
- needs.underflow = true;
- 0.0 * value
-}
-(_, value) if value.is_subnormal() => 0.0 * value,
-(_, value) => value,
+                            needs.underflow = true;
+                            0.0 * value
+                        }
+                        (_, value) if value.is_subnormal() => 0.0 * value,
+                        (_, value) => value,
                     };
                     a.iter().zip(b.as_ref().unwrap_or(&a)).map(on_row).collect()
                 }
