@@ -215,8 +215,12 @@ fn change_settings(state: &mut State, mut settings: Settings, effects: &mut Vec<
         state.view.leaf = None;
     }
     if old.search_options() != state.settings.search_options() {
+        // A typed formula is the user's own work, and doesn't go with the front.
+        let is_found = state.front().0.iter().any(|member| Some(&member.text) == state.view.formula.as_ref());
+        if is_found || old.target != state.settings.target {
+            state.view.formula = None;
+        }
         discard(state, Job::Formulas, effects);
-        state.view.formula = None;
     }
 }
 

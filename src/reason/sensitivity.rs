@@ -52,7 +52,7 @@ pub enum Course {
 pub async fn sensitivity(crew: Crew<'_>, table: &Table, subject: &Subject) -> Result<Sensitivities, Error> {
     let study = subject.check(table, crew).await?;
     let points = study.space.points(table, study.function.within(WORK).min(5000));
-    let mut inputs = Vec::new();
+    let mut inputs: Vec<Sensitivity> = Vec::new();
     for (along, axis) in study.space.axes.iter().enumerate() {
         let (mean_slope, effect, direction) = if axis.is_numeric() {
             let slopes = points.iter().map(|point| study.function.slope_at(&axis.name, point));
@@ -62,12 +62,16 @@ pub async fn sensitivity(crew: Crew<'_>, table: &Table, subject: &Subject) -> Re
         } else {
             (None, study.effect_of_labels(along, &points), Course::Unknown)
         };
-        inputs.push(Sensitivity { input: axis.name.clone(), mean_slope, effect, share: 0.0, direction });
+        let rank = inputs.partition_point(|other| other.effect >= effect);
+        inputs.insert(
+            rank,
+            Sensitivity { input: axis.name.clone(), mean_slope, effect, share: 0.0, direction },
+        );
         crew.breathe().await;
     }
     let total: f64 = inputs.iter().map(|input| input.effect).sum();
     inputs.iter_mut().filter(|_| total > 0.0).for_each(|input| input.share = input.effect / total);
-    inputs.sort_by(|a, b| b.effect.total_cmp(&a.effect));
+
     Ok(Sensitivities { inputs, scope: study.space.scope(|axis| axis.range) })
 }
 
@@ -80,7 +84,8 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 
 impl Study {
     fn course(&self, column: &str, slopes: &[f64]) -> Course {
-        let ranges: Ranges = self.space.axes.iter().map(|axis| (axis.name.clone(), axis.range)).collect();
+        let mut ranges = Ranges::new();
+        ranges.extend(self.space.axes.iter().map(|axis| (axis.name.clone(), axis.range)));
         let proves =
             |trend| self.function.expr.proves_trend(column, trend, &ranges, self.function.within(WORK / 20));
         match (proves(Trend::NeverFalls), proves(Trend::NeverRises)) {

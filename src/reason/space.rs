@@ -224,7 +224,9 @@ impl Space {
     /// The held value of each axis but the free ones.
     pub fn held_cells(&self, free: &[usize]) -> BTreeMap<String, Cell> {
         let others = self.axes.iter().enumerate().filter(|(index, _)| !free.contains(index));
-        others.map(|(_, axis)| (axis.name.clone(), axis.cell(axis.held))).collect()
+        let mut cells = BTreeMap::new();
+        cells.extend(others.map(|(_, axis)| (axis.name.clone(), axis.cell(axis.held))));
+        cells
     }
 
     /// A sentence that says which ranges an answer holds for. `sides` picks the range or the span.

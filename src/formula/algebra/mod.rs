@@ -82,10 +82,12 @@ impl Expr {
             }
             match powers.iter_mut().find(|(other, _)| *other == power) {
                 Some((_, sum)) => sum.add(rest),
-                None => powers.push((power, Sum::from(rest))),
+                None => {
+                    powers.insert(powers.partition_point(|(other, _)| *other < power), (power, rest.into()))
+                }
             }
         }
-        powers.sort_by(|a, b| a.0.total_cmp(&b.0));
+
         Some(powers.iter().map(|(power, sum)| (*power, SHORT.write(sum))).collect())
     }
 

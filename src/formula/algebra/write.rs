@@ -42,8 +42,9 @@ impl Algebra<'_> {
 
     /// The terms in their order with the number last, but led by one that spares a minus sign.
     pub(super) fn flat(self, sum: &Sum) -> Expr {
-        let mut terms: Vec<_> = sum.terms.iter().collect();
-        terms.sort_by_key(|term| term.factors.is_empty());
+        let (mut terms, number): (Vec<_>, Vec<_>) =
+            sum.terms.iter().partition(|term| !term.factors.is_empty());
+        terms.extend(number);
         let shows_number =
             |term: &&Term| term.coefficient != -1.0 || term.factors.iter().all(|f| f.exponent < 0.0);
         let lead = terms
@@ -64,8 +65,9 @@ impl Algebra<'_> {
     }
 
     pub(super) fn product(self, term: &Term) -> Expr {
-        let mut factors: Vec<_> = term.factors.iter().collect();
-        factors.sort_by_key(|factor| !matches!(factor.base.inside, Inside::Input));
+        let (mut factors, others): (Vec<_>, Vec<_>) =
+            term.factors.iter().partition(|factor| matches!(factor.base.inside, Inside::Input));
+        factors.extend(others);
         let [mut above, mut below] = [Vec::new(), Vec::new()];
         while let Some(&first) = factors.first() {
             // x^2*y^2/z^2 is smaller as (x*y/z)^2.

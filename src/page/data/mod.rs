@@ -13,8 +13,8 @@ mod viewer;
 
 use crate::App;
 use crate::ui::{self, Icon, live, when};
-pub use edit::put;
 pub use downloads::download;
+pub use edit::put;
 pub use function::source_form;
 use intake::Intake;
 use leptos::prelude::*;

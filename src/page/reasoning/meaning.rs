@@ -1,6 +1,7 @@
 //! What a formula means inside the ranges: its poles, statements, rule and region.
 
 use super::{Tools, answered, display, list, paragraph, typeset, word};
+use crate::knowledge;
 use crate::ui::{self, live};
 use leptos::prelude::*;
 use slopewise::formula::quoted_name;
@@ -23,7 +24,14 @@ pub(super) fn hazards(tools: Tools) -> AnyView {
 pub(super) fn statements(tools: Tools) -> AnyView {
     let answer = tools.app.ask(move || Some(StatementOptions { subject: tools.subject.get()? }));
     answered(answer, move |found| {
-        let lines: Vec<_> = found.statements.iter().map(|statement| paragraph(&statement.text)).collect();
+        // An old answer stays up while the next is on its way, and mustn't be kept under the new formula.
+        let formula = tools.formula().filter(|_| !answer.is_waiting());
+        let keep = |text: &String| {
+            formula.clone().map(|formula| knowledge::keep_statement(tools.app, formula, text.clone()))
+        };
+        let line = |text: &String| vec![paragraph(text), keep(text).into_any()];
+        let lines: Vec<_> =
+            found.statements.iter().map(|statement| line(&statement.text).into_any()).collect();
         let body = match lines.len() {
             0 => paragraph("No single input was proved to settle the answer."),
             _ => list("Statements", lines),

@@ -10,7 +10,7 @@ mod way_out;
 
 use crate::ask::Answer;
 use crate::ui::{self, Field, fold, live, when};
-use crate::{App, findings};
+use crate::{App, findings, knowledge};
 use leptos::prelude::*;
 use slopewise::formula::parse;
 use slopewise::reason::Subject;
@@ -103,6 +103,7 @@ fn folds(tools: Tools, is_numeric: bool) -> AnyView {
     ]);
     parts.extend((!is_numeric).then(slopes));
     parts.extend([
+        untrack(|| knowledge::slope_check(app)),
         fold("Combine formulas", false, move || combine::combine(tools, combination)),
         fold("Predict for a new table", false, move || predict::predict(tools, combination)),
         fold("Export", false, move || export::export(tools)),

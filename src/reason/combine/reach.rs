@@ -94,7 +94,6 @@ impl Reach {
         let mut categories = Vec::new();
         for (name, seen) in &self.categories {
             if let Values::Category { labels, codes } = &table.column(name)?.values {
-                let seen: std::collections::BTreeSet<_> = seen.iter().collect();
                 categories.push((codes, labels.iter().map(|label| seen.contains(label)).collect::<Vec<_>>()));
             }
         }
