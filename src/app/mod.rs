@@ -4,6 +4,7 @@
 //! returning them.
 
 mod examples;
+pub mod figure;
 mod knowledge;
 pub mod lesson;
 mod origin;

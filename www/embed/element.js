@@ -4,7 +4,7 @@
 // `frame.js` is the other end of the messages.
 
 /** The attributes that go into the frame's address. */
-const SETTINGS = ["lesson", "example", "job", "target", "inputs", "theme", "panels", "controls"];
+const SETTINGS = ["lesson", "example", "job", "target", "inputs", "theme", "show", "reading"];
 const FIRST_HEIGHT = 560;
 
 const app = new URL("./", /** @type {HTMLScriptElement} */ (document.currentScript).src);
@@ -75,7 +75,7 @@ class SlopewiseFigure extends HTMLElement {
       const value = this.getAttribute(name);
       if (value !== null) url.searchParams.set(name, value);
     }
-    if (this.#data !== undefined || this.hasAttribute("src")) url.searchParams.set("data", "host");
+    if (this.#data !== undefined || this.hasAttribute("src")) url.searchParams.set("hosted", "");
     url.hash = this.getAttribute("view") ?? "";
     this.#frame.title = this.getAttribute("label") ?? "Slopewise figure";
     if (this.#frame.src === url.href) return;

@@ -39,7 +39,7 @@ export function listenToHost(onData, onUnreadable) {
     if (source !== parent || origin === "null") return;
     if (message?.slopewise === "hello") {
       host = origin;
-      if (latest) tellHost(latest);
+      if (latest) parent.postMessage(latest, host);
     }
     if (origin !== host) return;
     if (message?.slopewise === "data" && message.file instanceof Blob)
@@ -49,8 +49,8 @@ export function listenToHost(onData, onUnreadable) {
   parent.postMessage({ slopewise: "ready" }, "*");
 }
 
-/** @param {object} message */
-export function tellHost(message) {
-  latest = message;
-  if (host) parent.postMessage(message, host);
+/** @param {string} json */
+export function tellHost(json) {
+  latest = JSON.parse(json);
+  if (host) parent.postMessage(latest, host);
 }

@@ -1,6 +1,6 @@
 //! Autosave, projects, links and reports. An embedded page uses none of this.
 
-mod address;
+pub mod address;
 mod file;
 mod keeper;
 mod list;
