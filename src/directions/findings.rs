@@ -1,7 +1,7 @@
 //! What a directions job finds.
 
 use crate::slopes::{Doubt, Explanation, Mark, Method, Sign};
-use crate::table::{self, Column, Table};
+use crate::table::{self, Column, Table, order::sorted_by};
 use crate::tree::{Condition, Tree};
 use serde::{Deserialize, Serialize};
 
@@ -97,10 +97,8 @@ impl DoubtCount {
         let mut rows = [0; Doubt::ALL.len()];
         marks.filter_map(Mark::doubt).for_each(|doubt| rows[doubt as usize] += 1);
         let found = Doubt::ALL.into_iter().zip(rows).filter(|&(_, rows)| rows > 0);
-        let mut counts: Vec<_> =
-            found.map(|(doubt, rows)| Self { doubt, rows, reason: doubt.reason().into() }).collect();
-        counts.sort_by_key(|count| std::cmp::Reverse(count.rows));
-        counts
+        let counts = found.map(|(doubt, rows)| Self { doubt, rows, reason: doubt.reason().into() });
+        sorted_by(counts.collect(), |count| -(count.rows as f64))
     }
 }
 

@@ -6,7 +6,7 @@
 //! than one neighborhood holds.
 
 use super::question::Question;
-use super::{DirectionOptions, DoubtCount, Model, Rule, wording};
+use super::{DirectionOptions, Model, Rule, wording};
 use crate::crew::Crew;
 use crate::slopes::{Cloud, Doubt, Estimates, Mark, Method, Sign, auto};
 use crate::tree::{CheckedTreeOptions, Covered, Learner, Votes};
@@ -117,11 +117,14 @@ impl Signs {
         };
         match (mark, mark.doubt()) {
             (_, Some(Doubt::MissingInput | Doubt::MissingOtherInput)) => [0.0, 0.0, 0.0, LEANING],
-            (Mark::STEADY, _) if strength.is_infinite() => {
-                [support(strength).min(0.0), support(-strength).min(0.0), 2.0 * RESERVATION, 0.0]
-            }
+            (Mark::STEADY, _) if strength.is_infinite() => [
+                support(strength).min(0.0),
+                support(-strength).min(0.0),
+                2.0 * RESERVATION,
+                -2.0 * RESERVATION,
+            ],
             (Mark::STEADY, _) => [support(strength), support(-strength), LEANING, 0.0],
-            _ => [support(strength), support(-strength), -conviction, LEANING.max(MIXED * conviction)],
+            _ => [support(strength), support(-strength), -conviction / 2.0, LEANING.max(MIXED * conviction)],
         }
     }
 
@@ -130,11 +133,17 @@ impl Signs {
         question: &Question,
         about: &[usize],
         covered: Covered,
-        signs: Vec<Sign>,
+        mut signs: Vec<Sign>,
         otherwise: bool,
     ) -> Rule {
         let Covered { when, rows, .. } = covered;
         let marks = |index: usize| rows.iter().map(move |&row| self.estimates[index].marks[row as usize]);
+        // The votes tell a sign from none. Whether none is steady or unknown is for the rows' own marks to say.
+        for (&index, sign) in about.iter().zip(&mut signs).filter(|(_, sign)| **sign == Sign::Unknown) {
+            if 3 * marks(index).filter(|&mark| mark == Mark::STEADY).count() > 2 * rows.len() {
+                *sign = Sign::Steady;
+            }
+        }
         let agrees = |&&row: &&u32| {
             let own = |index: usize| self.estimates[index].marks[row as usize].sign();
             about.iter().zip(&signs).all(|(&index, &sign)| own(index) == sign)
@@ -142,10 +151,10 @@ impl Signs {
         let purity = rows.iter().filter(agrees).count() as f64 / rows.len().max(1) as f64;
         let name = |&index: &usize| question.cloud.inputs[question.by[index]].name.as_str();
         let names: Vec<_> = about.iter().map(name).collect();
-        let why = (signs == [Sign::Unknown])
-            .then(|| wording::why_unknown(&DoubtCount::among(marks(about[0])), rows.len()));
+        let why =
+            (signs == [Sign::Unknown]).then(|| wording::why_unknown(&marks(about[0]).collect::<Vec<_>>()));
         Rule {
-            text: wording::rule(&question.subject, &when, otherwise, &names, &signs, why),
+            text: wording::rule(&question.subject, &when, otherwise, &names, &signs, why.as_deref()),
             notation: wording::notation(&names, &signs),
             when,
             signs,

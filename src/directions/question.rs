@@ -19,14 +19,18 @@ pub struct Question {
 
 impl Question {
     pub async fn new(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Self, Error> {
-        let roles = table.roles(&options.target, options.inputs.as_deref())?;
-        let mut chosen = roles.inputs;
-        if options.inputs.is_none() {
-            // An input that never changes is of no use, but its direction is better unknown than absent.
-            let constant = |&index: &usize| index != roles.target && is_constant(&table.columns()[index]);
-            chosen.extend((0..table.columns().len()).filter(constant));
-            chosen.sort_unstable();
-        }
+        let target = table.index_of(&options.target)?;
+        let chosen = match &options.inputs {
+            Some(names) => table.roles(&options.target, Some(names))?.inputs,
+            None => {
+                // An input that never changes is of no use, but its direction is better unknown than absent.
+                let usable = table.default_inputs(target);
+                let constant = |index: usize| index != target && is_constant(&table.columns()[index]);
+                (0..table.columns().len())
+                    .filter(|&index| usable.contains(&index) || constant(index))
+                    .collect()
+            }
+        };
         let inputs: Vec<_> = once_each(chosen).into_iter().map(|index| &table.columns()[index]).collect();
 
         let position = |name: &String| {
@@ -37,7 +41,7 @@ impl Question {
             Some(names) => once_each(names.iter().map(position).collect::<Result<_, _>>()?),
             None => (0..inputs.len()).filter(|&input| inputs[input].numbers().is_some()).collect(),
         };
-        let (target, subject) = as_numbers(&table.columns()[roles.target], options.positive.as_deref())?;
+        let (target, subject) = as_numbers(&table.columns()[target], options.positive.as_deref())?;
         if by.is_empty() {
             return Err(Error::NoNumbers);
         }
@@ -49,10 +53,8 @@ fn is_constant(column: &Column) -> bool {
     column.numbers().is_some() && column.unusable() == Some(Unusable::Constant)
 }
 
-fn once_each(mut indices: Vec<usize>) -> Vec<usize> {
-    let mut seen = std::collections::BTreeSet::new();
-    indices.retain(|&index| seen.insert(index));
-    indices
+fn once_each(indices: Vec<usize>) -> Vec<usize> {
+    (0..indices.len()).filter(|&at| !indices[..at].contains(&indices[at])).map(|at| indices[at]).collect()
 }
 
 /// The target itself, or 1 for its positive class and 0 for the others.

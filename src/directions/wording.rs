@@ -1,9 +1,10 @@
 //! Puts directions into sentences. They say what goes with what in the data, never what causes it.
 
 use super::{DoubtCount, InputDirections};
-use crate::formula::number_text;
-use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Method, Sign};
-use crate::tree::{Condition, Test};
+
+use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Mark, Method, Sign};
+use crate::table::order::sorted_by;
+use crate::tree::{Condition, Test, signed_text};
 
 /// The most inputs that a sentence names for one sign.
 const MOST_NAMED: usize = 6;
@@ -67,12 +68,17 @@ pub fn rule(
     format!("{start} {}{why}.", listed(&clauses, ", and "))
 }
 
-/// Why no sign describes some rows, given their doubts.
-pub fn why_unknown(doubts: &[DoubtCount], rows: usize) -> &'static str {
-    let doubted: usize = doubts.iter().map(|count| count.rows).sum();
-    match doubts.first() {
-        Some(commonest) if 3 * doubted >= rows => commonest.doubt.reason(),
-        _ => "the rows' signs are too mixed or too weak for one rule",
+/// Why no one sign describes the rows that have these marks.
+pub fn why_unknown(marks: &[Mark]) -> String {
+    let percent =
+        |sign: Sign| 100 * marks.iter().filter(|mark| mark.sign() == sign).count() / marks.len().max(1);
+    let [rising, falling, _, unknown] = Sign::ALL.map(percent);
+    match DoubtCount::among(marks.iter().copied()).into_iter().next() {
+        Some(commonest) if unknown > 33 => commonest.reason,
+        _ if rising.min(falling) >= 20 => format!(
+            "it rises in {rising}% of the rows and falls in {falling}%, in patches that no short rule describes"
+        ),
+        _ => "the evidence is too weak for a rule".into(),
     }
 }
 
@@ -94,8 +100,7 @@ pub fn summary(subject: &Subject, found: &InputDirections) -> String {
         _ => rules.iter().for_each(|rule| rows[rule.sign() as usize] += rule.rows),
     }
     let total: usize = rows.iter().sum();
-    let mut signs = Sign::ALL;
-    signs.sort_by_key(|&sign| std::cmp::Reverse(rows[sign as usize]));
+    let signs = sorted_by(Sign::ALL.to_vec(), |&sign| -(rows[sign as usize] as f64));
     let percent = |sign: Sign| (100.0 * rows[sign as usize] as f64 / total as f64).round();
     let first = format!("{opening} {} with {input} in {}% of the rows", verb(signs[0]), percent(signs[0]));
     let others = signs[1..].iter().filter(|&&sign| percent(sign) > 0.0);
@@ -129,12 +134,16 @@ pub fn explanation(subject: &Subject, input: &str, method: Method, fit: &Explana
     let verdict = format!("At this row, {} {} with {input}{why}.", subject.phrase, verb(fit.mark.sign()));
     let Some(slope) = fit.slope else { return verdict };
     let source = match method {
-        Method::Auto => "a fit that holds the other inputs fixed",
+        Method::Auto if fit.members.iter().all(|member| member.weight == 1.0) => {
+            "one trend fitted to the whole table, with the other inputs held fixed. The rows shown are those \
+             most like this one in the other inputs"
+        }
+        Method::Auto => "a blend of fits to the rows nearby, with the other inputs held fixed",
         Method::Triangle => "the plane through the corners of its simplex",
         Method::Star => "a line through the row, fitted to the corners of its star",
         Method::Tube => "a line through the row, fitted to the rows in its tube",
     };
-    let rounded = number_text(format!("{slope:.2e}").parse().unwrap_or(slope));
+    let rounded = signed_text(format!("{slope:.2e}").parse().unwrap_or(slope));
     format!("{verdict} The slope, {rounded}, is that of {source}.")
 }
 
@@ -146,7 +155,7 @@ fn conjunction(when: &[Condition]) -> String {
             (Test::Above(low), Some(upper)) => {
                 let both =
                     Condition { or_missing: condition.or_missing && upper.or_missing, ..upper.clone() };
-                Some(format!("{} < {both}", number_text(*low)))
+                Some(format!("{} < {both}", signed_text(*low)))
             }
             (Test::AtMost(_), Some(_)) => None,
             _ => Some(condition.to_string()),

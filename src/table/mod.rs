@@ -4,7 +4,7 @@
 
 mod column;
 pub mod limits;
-mod order;
+pub mod order;
 mod profile;
 mod read;
 mod usable;

@@ -72,9 +72,14 @@ impl fmt::Display for Condition {
 impl fmt::Display for Test {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::AtMost(limit) => write!(out, "≤ {}", number_text(*limit)),
-            Self::Above(limit) => write!(out, "> {}", number_text(*limit)),
+            Self::AtMost(limit) => write!(out, "≤ {}", signed_text(*limit)),
+            Self::Above(limit) => write!(out, "> {}", signed_text(*limit)),
             Self::In(labels) => write!(out, "is {}", labels.join(" or ")),
         }
     }
+}
+
+/// A number for a sentence, with a true minus sign.
+pub fn signed_text(value: f64) -> String {
+    number_text(value).replace('-', "−")
 }

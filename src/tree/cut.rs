@@ -2,7 +2,7 @@
 
 use super::votes::{Tally, Votes};
 use super::{Condition, Test};
-use crate::table::{Column, MISSING, Values};
+use crate::table::{Column, MISSING, Values, order::sorted_by};
 
 /// Says of every row, seen in learning or not, whether it goes left.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +85,8 @@ impl<'a> Subset<'a> {
     /// The first `rows` rows. There must be a column.
     pub fn new(columns: &'a [&'a Column], rows: usize) -> Self {
         let order = |column: &&Column| {
-            let mut keyed: Vec<_> = (0..rows).map(|row| (column.sort_key(row), row as u32)).collect();
+            let mut keyed: Vec<(u64, u32)> =
+                (0..rows).map(|row| (column.sort_key(row), row as u32)).collect();
             keyed.sort_unstable();
             keyed.into_iter().map(|(_, row)| row).collect()
         };
@@ -171,8 +172,7 @@ fn rankings<'a>(groups: Vec<&'a [u32]>, votes: &Votes) -> Vec<Vec<&'a [u32]>> {
     let labels = tallies.first().map_or(0, |tally| 4 * tally.sums.len());
     let ranking = |label: usize| {
         let mean = |tally: &Tally| tally.sums[label / 4].as_array()[label % 4] / tally.rows as f32;
-        let mut ranked: Vec<_> = (0..groups.len()).collect();
-        ranked.sort_by(|&a, &b| mean(&tallies[b]).total_cmp(&mean(&tallies[a])));
+        let ranked = sorted_by((0..groups.len()).collect(), |&group| -f64::from(mean(&tallies[group])));
         ranked.into_iter().map(|group| groups[group]).collect()
     };
     (0..labels).map(ranking).collect()

@@ -8,7 +8,7 @@ mod votes;
 
 use crate::crew::Crew;
 use crate::table::{self, Column, Table};
-pub use condition::{Condition, Test};
+pub use condition::{Condition, Test, signed_text};
 use cut::Subset;
 use serde::{Deserialize, Serialize};
 pub use votes::Votes;

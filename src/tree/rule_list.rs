@@ -8,6 +8,7 @@ use super::cut::{Cut, Subset};
 use super::votes::{Tally, Votes, highest};
 use super::{Condition, Covered, Learner};
 use crate::crew::Crew;
+use crate::table::order::sorted_by;
 
 const BEAM_WIDTH: usize = 3;
 const MOST_CONDITIONS: usize = 4;
@@ -69,7 +70,7 @@ impl Learner<'_> {
                     crew.breathe().await;
                 }
             }
-            offers.sort_by(|a, b| b.0.total_cmp(&a.0));
+            offers = sorted_by(offers, |&(quality, ..)| -f64::from(quality));
             offers.truncate(BEAM_WIDTH);
             let Some(&(top, ..)) = offers.first() else { break };
             if best.as_ref().is_some_and(|(quality, _)| top <= *quality) {

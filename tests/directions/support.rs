@@ -6,6 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use slopewise::directions::{self, DirectionOptions, Directions, InputDirections, Rule};
 use slopewise::slopes::{Method, Sign};
 use slopewise::table::{Column, Table};
+use slopewise::tree::{Condition, Test};
 
 pub struct Dice(Xoshiro256PlusPlus);
 
@@ -103,4 +104,21 @@ pub fn mistakes(found: &Directions, points: &[Vec<f64>], f: fn(&[f64]) -> f64) -
         }
     }
     Mistakes { slopes: slopes / judged, marks: marks / judged }
+}
+
+/// The threshold of a tree whose one split is on `column`.
+pub fn only_threshold(found: &InputDirections, column: &str) -> f64 {
+    match rules(found) {
+        [Rule { when, .. }, _] => match when.as_slice() {
+            [Condition { column: tested, test: Test::AtMost(limit), .. }] if tested == column => *limit,
+            _ => panic!("{}", found.summary),
+        },
+        _ => panic!("{}", found.summary),
+    }
+}
+
+/// One of the example tables that ship with the app.
+pub fn example(name: &str) -> Table {
+    let path = format!("{}/www/data/{name}.csv", env!("CARGO_MANIFEST_DIR"));
+    Table::from_csv(&std::fs::read_to_string(path).unwrap()).unwrap()
 }

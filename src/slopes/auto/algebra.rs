@@ -113,8 +113,8 @@ pub fn variance(values: &[f64]) -> f64 {
     values.iter().map(|value| (value - center) * (value - center)).sum::<f64>() / values.len().max(1) as f64
 }
 
-/// The value that `share` of some values are below. There must be one.
-pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
-    let rank = ((values.len() - 1) as f64 * share).round() as usize;
-    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+pub fn centered(mut values: Vec<f64>) -> Vec<f64> {
+    let center = mean(&values);
+    values.iter_mut().for_each(|value| *value -= center);
+    values
 }

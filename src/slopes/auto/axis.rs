@@ -2,7 +2,7 @@
 //!
 //! Invariant: every number in the cloud lands between −1 and 1.
 
-use crate::table::{Column, MISSING, Values};
+use crate::table::{Column, MISSING, Values, order::sorted_by};
 
 /// The rows whose values decide an input's scale.
 const ROWS_SURVEYED: usize = 20_000;
@@ -39,8 +39,7 @@ impl Axis {
             Values::Category { labels, codes } => {
                 let mut counts = vec![0_usize; labels.len() + 1];
                 codes.iter().for_each(|&code| counts[(code as usize).min(labels.len())] += 1);
-                let mut ranked: Vec<_> = (0..counts.len()).collect();
-                ranked.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
+                let ranked = sorted_by((0..counts.len()).collect(), |&code| -(counts[code] as f64));
                 let mut slots = vec![0; counts.len()];
                 for (rank, code) in ranked.into_iter().enumerate() {
                     slots[code] = rank.min(MOST_SLOTS - 1) as u8;
@@ -76,8 +75,7 @@ impl Scale {
         if high - low <= 4.0 * f64::EPSILON * high.abs().max(low.abs()) || low > high {
             return None;
         }
-        let mut sorted: Vec<_> = halves().take(ROWS_SURVEYED).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+        let mut sorted = sorted_by(halves().take(ROWS_SURVEYED).collect(), |&half| half);
         let surveyed = sorted.len();
         let at = |share: f64| sorted[((surveyed - 1) as f64 * share).round() as usize];
         let (median, bulk) = (at(0.5), at(0.8) - at(0.2));

@@ -5,6 +5,7 @@ use super::trend::{Kind, Scratch};
 use super::verdict::Judge;
 use crate::crew::Crew;
 use crate::slopes::{Cloud, Explanation, Member};
+use crate::table::{order::sorted_by, wording::grouped};
 
 const MOST_MEMBERS: usize = 300;
 /// Members lighter than this share of the heaviest aren't shown.
@@ -62,7 +63,7 @@ fn weigh_rows(judge: &Judge, input: usize) -> Vec<(usize, f64)> {
     let members = judge.blender.as_ref().map(|blender| blender.members()).unwrap_or_default();
     let mut weighted: Vec<_> =
         members.into_iter().map(|(at, weight)| (surface.field_rows[at], weight)).collect();
-    weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
+    weighted = sorted_by(weighted, |&(_, weight)| -weight);
     if let Some(&(_, heaviest)) = weighted.first() {
         weighted.iter_mut().for_each(|(_, weight)| *weight /= heaviest);
         weighted.retain(|&(_, weight)| weight >= LIGHTEST || !is_local);
@@ -73,9 +74,10 @@ fn weigh_rows(judge: &Judge, input: usize) -> Vec<(usize, f64)> {
             let others = (0..surface.axes.len()).filter(|&other| other != input && surface.matters[other]);
             others.map(|other| (point[other] - judge.point[other]).abs().min(1.0)).sum::<f64>()
         };
-        weighted = surface.trend_rows.iter().map(|&row| (row, distance(row))).collect();
-        weighted.sort_by(|a, b| a.1.total_cmp(&b.1));
-        weighted.iter_mut().for_each(|(_, weight)| *weight = 1.0);
+        weighted = sorted_by(surface.trend_rows.clone(), |&row| distance(row))
+            .into_iter()
+            .map(|row| (row, 1.0))
+            .collect();
     }
     weighted.truncate(MOST_MEMBERS);
     weighted
@@ -90,12 +92,19 @@ pub fn notes(surface: &Surface) -> Vec<String> {
     };
     let rows = match trend_rows.len() {
         fitted if fitted == cloud.rows() => "all the rows".into(),
-        fitted => format!("{fitted} of the {} rows", cloud.rows()),
+        fitted => format!("{} of the {} rows", grouped(fitted), grouped(cloud.rows())),
     };
     let mending = patchwork
         .as_ref()
         .map(|patchwork| format!(", and mended it with local fits of {} rows each", patchwork.size()));
     let mut notes = vec![format!("Auto fitted a trend to {rows}{scale}{}.", mending.unwrap_or_default())];
+    for input in trend.straightened.iter().filter_map(|&input| cloud.inputs.get(input)) {
+        notes.push(format!(
+            "The scatter is large, so only the overall trend along {} is given. The rows also rise and fall \
+             around that trend, which another input, such as a category, may explain.",
+            input.name
+        ));
+    }
     if !matters.contains(&true) {
         notes.push("No input goes with the target more closely than chance would allow.".into());
     }

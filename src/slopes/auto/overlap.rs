@@ -1,6 +1,6 @@
 //! Measures how freely each input moves while the others are held fixed.
 
-use super::algebra::{Cholesky, dot, mean, product};
+use super::algebra::{Cholesky, centered, dot, product};
 use super::sample::Sample;
 use crate::crew::Crew;
 
@@ -107,9 +107,8 @@ pub async fn freedom(crew: Crew<'_>, sample: &Sample<'_>) -> Vec<f64> {
 }
 
 impl Feature {
-    fn new(sources: [usize; 2], mut values: Vec<f64>) -> Self {
-        let center = mean(&values);
-        values.iter_mut().for_each(|value| *value -= center);
+    fn new(sources: [usize; 2], values: Vec<f64>) -> Self {
+        let mut values = centered(values);
         let length = dot(&values, &values).sqrt().max(1e-9);
         values.iter_mut().for_each(|value| *value /= length);
         Self { sources, values }

@@ -4,6 +4,7 @@ use super::algebra::{mean, variance};
 use super::axis::Axis;
 use crate::crew::Crew;
 use crate::slopes::Cloud;
+use crate::table::order::sorted_by;
 
 pub struct Sample<'a> {
     /// The cloud's row for each of these.
@@ -71,6 +72,8 @@ pub struct Bins {
     pub centers: Vec<f64>,
     /// Halfway between each bin and the next.
     pub edges: Vec<f64>,
+    /// About how many rows share each value.
+    pub ties: f64,
 }
 
 impl Bins {
@@ -78,8 +81,8 @@ impl Bins {
 
     pub fn new(values: &[f64], one_per_value: bool) -> Self {
         // Rows come in random order, so the first ones place the bins well enough.
-        let mut sorted = values[..if one_per_value { values.len() } else { values.len().min(2000) }].to_vec();
-        sorted.sort_unstable_by(f64::total_cmp);
+        let surveyed = &values[..if one_per_value { values.len() } else { values.len().min(2000) }];
+        let sorted = sorted_by(surveyed.to_vec(), |&value| value);
         let runs: Vec<_> = sorted.chunk_by(|a, b| a == b).collect();
         let size =
             if one_per_value || runs.len() <= Self::WANTED { 1 } else { sorted.len().div_ceil(Self::WANTED) };
@@ -92,7 +95,8 @@ impl Bins {
             }
         }
         let of_row: Vec<_> = values.iter().map(|&x| edges.partition_point(|&edge| edge < x) as u8).collect();
-        let mut bins = Self { of_row, centers: vec![0.0; edges.len() + 1], edges };
+        let ties = sorted.len() as f64 / runs.len() as f64;
+        let mut bins = Self { of_row, ties, centers: vec![0.0; edges.len() + 1], edges };
         let [sums, counts] = bins.sums(values, &vec![1.0; values.len()]);
         bins.centers = sums.iter().zip(counts).map(|(sum, count)| sum / count.max(1.0)).collect();
         bins

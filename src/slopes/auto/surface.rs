@@ -1,16 +1,21 @@
 //! Fits the trend and the patchwork to a cloud. The work is bounded, however many rows there are.
 
 use super::axis::Axis;
-use super::local::{Field, MOST_DIMS, Metric, Patchwork, Tuner};
+use super::local::{Field, MOST_DIMS, Metric, Outlook, Patchwork, Tuner};
 use super::sample::Sample;
-use super::trend::{Kind, Scratch, Trend};
+use super::trend::{Kind, Role, Scratch, Trend};
 use super::{Reading, algebra};
 use crate::crew::Crew;
 use crate::slopes::Cloud;
+use crate::table::order::sorted_by;
 
 /// The trend is fitted to as many rows as make this many cells, within the limits below.
-const TREND_CELLS: usize = 200_000;
-const TREND_ROWS: (usize, usize) = (2000, 20_000);
+const TREND_CELLS: usize = 400_000;
+const TREND_ROWS: (usize, usize) = (3000, 20_000);
+/// Scatter below this, in standard units, is little.
+const QUIET: f64 = 0.04;
+/// A trend with more settings than this is more likely an approximation than the truth.
+const ELABORATE: usize = 18;
 const FIELD_CELLS: usize = 600_000;
 const FEWEST_ROWS_FOR_PATCHES: usize = 30;
 /// With at most this many inputs, patches try even those that the trend found no use for.
@@ -40,7 +45,7 @@ impl<'a> Surface<'a> {
         let matters = trend.inputs[..axes.len()].iter().map(|role| role.matters).collect();
         let mut surface =
             Self { cloud, axes, trend, trend_rows, patchwork: None, field_rows: Vec::new(), matters };
-        if surface.trend.scatter > 1e-5 || surface.trend.has_wild_rows {
+        if surface.trend.straightened.is_empty() {
             surface.fit_patchwork(crew).await;
         }
         surface
@@ -60,7 +65,8 @@ impl<'a> Surface<'a> {
     async fn fit_patchwork(&mut self, crew: Crew<'_>) {
         let candidates = self.candidates_for_patches();
         let field = self.field(crew, &candidates).await;
-        if field.rows.len() < FEWEST_ROWS_FOR_PATCHES {
+        let is_exact = field.values.iter().all(|[_, residual]| residual.abs() < 1e-5);
+        if is_exact || field.rows.len() < FEWEST_ROWS_FOR_PATCHES {
             return;
         }
         let metric = |inputs: &mut dyn Iterator<Item = usize>| {
@@ -84,7 +90,8 @@ impl<'a> Surface<'a> {
         starts.dedup();
 
         let resolution = if self.trend.link.kind == Kind::Odds { 0.5 } else { 1e-12 };
-        let tuner = Tuner { crew, field: &field, resolution };
+        let tuner =
+            Tuner { crew, field: &field, resolution, outlook: self.outlook(&field), matters: &self.matters };
         let Some(metric) = tuner.choose_metric(starts, &all).await else { return };
         self.patchwork = Patchwork::fit(crew, &tuner, metric).await;
         if let Some(patchwork) = &self.patchwork {
@@ -93,6 +100,21 @@ impl<'a> Surface<'a> {
             }
             patchwork.metric().inputs().for_each(|input| self.matters[input] = true);
             self.field_rows = field.rows;
+        }
+    }
+
+    fn outlook(&self, field: &Field) -> Outlook {
+        let trend = &self.trend;
+        let wild = field.values.iter().filter(|[_, residual]| residual.abs() > 100.0 * trend.scatter).count();
+        let tied = |role: &Role| role.matters && role.ties > 2.0;
+        if trend.scatter < 1e-3 && 300 * wild > field.rows.len() {
+            Outlook::Needed
+        } else if trend.inputs.iter().any(tied) {
+            Outlook::Doubtful
+        } else if trend.settings > ELABORATE || field.rows.len() > 2 * self.trend_rows.len() {
+            Outlook::Hopeful
+        } else {
+            Outlook::Plain
         }
     }
 
@@ -118,7 +140,7 @@ impl<'a> Surface<'a> {
             Axis::Category(_) => f64::MAX,
             _ => algebra::variance(&slopes[input]).sqrt() * self.trend.inputs[input].spread,
         };
-        candidates.sort_by(|&a, &b| bend(b).total_cmp(&bend(a)));
+        candidates = sorted_by(candidates, |&input| -bend(input));
         candidates.truncate(MOST_DIMS + 4);
         candidates
     }
@@ -147,10 +169,22 @@ impl<'a> Surface<'a> {
     }
 }
 
+/// Where there is little noise, a few rows show the trend as well as many.
+async fn fit_trend(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis]) -> (Trend, Vec<usize>) {
+    let (few, most) = TREND_ROWS;
+    let many = (TREND_CELLS / axes.len()).clamp(few, most).min(cloud.rows());
+    if many > 2 * few {
+        let (trend, rows) = fit_trend_to(crew, cloud, axes, few).await;
+        if trend.scatter < QUIET {
+            return (trend, rows);
+        }
+    }
+    fit_trend_to(crew, cloud, axes, many).await
+}
+
 /// Rows with gaps are left out if there are enough others. If not, the gaps are filled to learn which inputs
 /// matter, and only gaps in those count.
-async fn fit_trend(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis]) -> (Trend, Vec<usize>) {
-    let wanted = (TREND_CELLS / axes.len()).clamp(TREND_ROWS.0, TREND_ROWS.1).min(cloud.rows());
+async fn fit_trend_to(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis], wanted: usize) -> (Trend, Vec<usize>) {
     let fit = async |rows: Vec<usize>| {
         let sample = Sample::new(crew, cloud, axes, without_copies(cloud, rows)).await;
         (Trend::fit(crew, &sample).await, sample.rows)
@@ -192,10 +226,11 @@ async fn complete_rows(
 
 /// Where targets seldom tie, identical rows are one measurement written twice, and no extra evidence.
 fn without_copies(cloud: &Cloud, rows: Vec<usize>) -> Vec<usize> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let is_first = |&row: &usize| seen.insert(cloud.place(cloud.origin(row)));
+    let mut seen = vec![false; cloud.rows()];
+    let is_first =
+        |&row: &usize| !std::mem::replace(&mut seen[cloud.place(cloud.origin(row)).unwrap_or(row)], true);
     let originals: Vec<_> = rows.iter().copied().filter(is_first).collect();
-    let targets: rustc_hash::FxHashSet<_> =
-        originals.iter().map(|&row| cloud.target[row].to_bits()).collect();
+    let mut targets = sorted_by(originals.iter().map(|&row| cloud.target[row]).collect(), |&target| target);
+    targets.dedup();
     if targets.len() >= 40 && 2 * targets.len() > originals.len() { originals } else { rows }
 }

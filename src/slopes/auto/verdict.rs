@@ -3,17 +3,18 @@
 //! A sign needs evidence twice: that the input matters at all, and that this row's slope is clear of its
 //! error. ○ needs the effect to be negligible beside the target's variation nearby. The rest is unknown.
 
+use super::Reading;
 use super::local::Blender;
 use super::overlap::DUPLICATE;
 use super::surface::Surface;
 use super::trend::{Kind, Scratch};
-use super::{Reading, algebra};
 use crate::slopes::{Doubt, Mark};
+use crate::table::order::quantile;
 
 /// An effect below this share of the variation nearby is negligible, however sure it is.
 const NEGLIGIBLE: f64 = 0.001;
 /// An effect that can't be told from none is negligible if it is surely below this share.
-const SMALL: f64 = 0.25;
+const SMALL: f64 = 0.16;
 /// An error this small, in standard units, is rounding.
 const EXACT: f64 = 1e-5;
 /// The share of an input's signs that may be expected to be luck.
@@ -57,9 +58,7 @@ impl<'a> Judge<'a> {
         let donations = surface.axes.iter().zip(&surface.cloud.inputs).map(|(axis, input)| {
             let places = (0..input.rows()).map(|row| axis.place(input, row)).filter(|place| !place.is_nan());
             let places: Vec<_> = places.take(ROWS_FOR_THRESHOLDS).collect();
-            (0..DONORS)
-                .map(|donor| algebra::quantile(places.clone(), (donor as f64 + 0.3) / (DONORS as f64 - 0.4)))
-                .collect()
+            (0..DONORS).map(|donor| quantile(&places, (donor as f64 + 0.3) / (DONORS as f64 - 0.4))).collect()
         });
         let mut judge = Self {
             surface,
@@ -133,13 +132,14 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict(&self, row: usize, input: usize, variation: f64, rate: f64) -> Verdict {
-        let Surface { cloud, axes, trend, matters, .. } = self.surface;
+        let Surface { cloud, axes, trend, trend_rows, matters, .. } = self.surface;
+        let too_few = trend.spare_rows == 0 || (trend_rows.len() < axes.len() + 2 && !matters[input]);
         let role = &trend.inputs[input];
         let value = cloud.inputs[input].numbers().expect("directions are along numbers")[row];
         let scale = match axes[input].scale() {
             _ if value.is_nan() => return Doubt::MissingInput.into(),
             None => return Doubt::ConstantInput.into(),
-            _ if trend.spare_rows == 0 || role.spread < 1e-12 => return Doubt::TooFewRows.into(),
+            _ if too_few || role.spread < 1e-12 => return Doubt::TooFewRows.into(),
             _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
             Some(scale) => scale,
         };

@@ -10,10 +10,10 @@ mod tuning;
 use super::Reading;
 use crate::crew::Crew;
 use crate::slopes::neighbors::{Neighbors, Search};
-use patch::{Base, Fitter, Monomials, Patch};
+use patch::{Fitter, Monomials, Patch};
 use sites::Sites;
 pub use sites::{Field, Metric};
-pub use tuning::{MOST_DIMS, Tuner};
+pub use tuning::{MOST_DIMS, Outlook, Tuner};
 
 /// About how many patches of each size cover a row, if there is time for them.
 const OVERLAP: f64 = 10.0;
@@ -57,7 +57,7 @@ impl Patchwork {
             monomials,
             layers,
             resolution: tuner.resolution,
-            stands_alone: trial.independence > 0.8,
+            stands_alone: trial.replaces_trend(),
         })
     }
 
@@ -138,10 +138,11 @@ impl Blender<'_> {
                 area / (patch.error + resolution / 20.0 + miss * miss / 8.0) / (remoteness * remoteness);
             let weight = trust * trust;
             for (dim, &(input, stretch)) in numbers.iter().enumerate() {
-                let inherited = if patch.base == Base::Trend { reading.slopes[input] } else { 0.0 };
-                let slope = inherited + stretch * self.gradient[dim] / patch.radius;
-                let variance =
-                    patch.variances[dim].map_or(reading.variances[input], |own| own * stretch * stretch);
+                let slope =
+                    patch.trend_share * reading.slopes[input] + stretch * self.gradient[dim] / patch.radius;
+                let [own, inherited] = patch.variances[dim];
+                // The patches overlap, so blending them only halves their own variance.
+                let variance = own * stretch * stretch / 2.0 + inherited * reading.variances[input];
                 for (sum, value) in self.sums[dim].iter_mut().zip([slope, slope * slope, variance]) {
                     *sum += weight * value;
                 }
@@ -154,8 +155,7 @@ impl Blender<'_> {
             for (&(input, _), sums) in numbers.iter().zip(&self.sums) {
                 let [slope, square, variance] = sums.map(|sum| sum / total);
                 reading.slopes[input] = slope;
-                // The patches overlap, so blending them only halves their variance.
-                reading.variances[input] = (variance + (square - slope * slope).max(0.0) / 2.0) / 2.0;
+                reading.variances[input] = variance + (square - slope * slope).max(0.0) / 4.0;
             }
         }
     }
@@ -173,15 +173,15 @@ impl Blender<'_> {
     /// The field's rows in the patches last blended, each with its total weight.
     pub fn members(&self) -> Vec<(usize, f64)> {
         let Patchwork { sites, monomials, .. } = self.patchwork;
-        let mut weights = std::collections::BTreeMap::new();
+        let mut weights = vec![0.0; sites.sites.len()];
         for &(layer, patch, share) in &self.shares {
             let mut fitter = Fitter::new(sites, monomials, layer.size);
             fitter.gather(patch.anchor);
             for (&site, weight) in fitter.members.iter().zip(&fitter.weights) {
-                *weights.entry(sites.sites[site].first).or_insert(0.0) += share * weight;
+                weights[site] += share * weight;
             }
         }
-        weights.into_iter().collect()
+        sites.sites.iter().map(|site| site.first).zip(weights).filter(|&(_, weight)| weight > 0.0).collect()
     }
 
     fn move_to(&mut self, point: &[f64]) {
@@ -200,6 +200,6 @@ impl Blender<'_> {
             &mut self.gradient,
             &mut self.room,
         );
-        if patch.base == Base::Trend { own + trend } else { own }
+        own + patch.trend_share * trend
     }
 }

@@ -14,8 +14,13 @@ const DEPENDENT: f64 = 1e-7;
 /// A degree is tried only with this many sites for each coefficient.
 const SITES_PER_COEFFICIENT: f64 = 1.5;
 
+/// What a coefficient costs beyond its leave-one-out error, in sites.
+const COEFFICIENT_COST: f64 = 0.2;
+/// A candidate that is behind the best by this much χ² gets no share.
+const TEMPER: f64 = 24.0;
+
 /// What a patch's polynomial is added to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Base {
     Nothing,
     Trend,
@@ -25,13 +30,15 @@ pub enum Base {
 pub struct Patch {
     pub anchor: usize,
     pub radius: f64,
-    pub base: Base,
+    /// How much of the trend the polynomial is added to, from 0 to 1.
+    pub trend_share: f64,
     /// Of the first monomials, in the offset from the anchor over the radius.
     pub coefficients: Vec<f64>,
     /// The mean squared leave-one-out error.
     pub error: f64,
-    /// Of the slope at the anchor, by coordinate. None where the patch leaves the slope to the trend.
-    pub variances: Vec<Option<f64>>,
+    /// By coordinate, the variance of the slope at the anchor: the patch's own, and the share of the
+    /// trend's that it inherits where it leaves the slope to the trend.
+    pub variances: Vec<[f64; 2]>,
 }
 
 pub struct Monomials {
@@ -85,7 +92,8 @@ impl Monomials {
 struct Candidate {
     base: Base,
     coefficients: usize,
-    errors: Vec<f64>,
+    misses: Vec<f64>,
+    /// The weighted sum of the squared errors.
     total: f64,
 }
 
@@ -134,7 +142,7 @@ impl<'a> Fitter<'a> {
         let mut coordinates = [Vec::new(), Vec::new()];
         let mut leverages = vec![0.0; size];
         self.candidates.clear();
-        self.consider(Base::Trend, 0, &residuals[Base::Trend as usize], &leverages);
+        self.consider(Base::Trend, 0, &residuals[Base::Trend as usize], &roots, &leverages);
         for monomial in 0..count {
             let column = &self.columns[monomial];
             leverages.iter_mut().zip(column).for_each(|(leverage, value)| *leverage += value * value);
@@ -147,35 +155,47 @@ impl<'a> Fitter<'a> {
                 for base in
                     bases.into_iter().filter(|&base| base == Base::Trend || (spans_all && monomial > 0))
                 {
-                    self.consider(base, monomial + 1, &residuals[base as usize], &leverages);
+                    self.consider(base, monomial + 1, &residuals[base as usize], &roots, &leverages);
                 }
             }
         }
 
-        let best = self.best(|candidate| candidate.total);
-        let mut coefficients = coordinates[best.base as usize][..best.coefficients].to_vec();
-        factor.backward(&mut coefficients);
-        let error = best.total / self.weights.iter().sum::<f64>() + ROUNDING;
-        let variance = |linear: usize| {
-            (linear < best.coefficients && !factor.is_dependent(linear)).then(|| {
-                let root = &factor.inverse_root(linear)[..best.coefficients];
-                error * dot(root, root) / (radius * radius)
-            })
-        };
-        Patch {
-            anchor,
-            radius,
-            base: best.base,
-            error,
-            variances: (1..=dims).map(variance).collect(),
-            coefficients,
+        let mass: f64 = self.weights.iter().sum();
+        let inverse_roots: Vec<_> =
+            (1..count.min(dims + 1)).map(|linear| factor.inverse_root(linear)).collect();
+        let (coefficients, variances) = (Vec::new(), vec![[0.0; 2]; dims]);
+        let mut patch = Patch { anchor, radius, trend_share: 0.0, coefficients, error: ROUNDING, variances };
+        for (candidate, share) in self.shares(|candidate| candidate.total) {
+            let (used, error) = (candidate.coefficients, candidate.total / mass + ROUNDING);
+            patch.coefficients.resize(patch.coefficients.len().max(used), 0.0);
+            add_scaled(&mut patch.coefficients, share, &coordinates[candidate.base as usize][..used]);
+            patch.trend_share += share * f64::from(candidate.base == Base::Trend);
+            patch.error += share * error;
+            for (dim, [own, inherited]) in patch.variances.iter_mut().enumerate() {
+                if dim + 1 < used && !factor.is_dependent(dim + 1) {
+                    let root = &inverse_roots[dim][..used];
+                    *own += share * error * dot(root, root) / (radius * radius);
+                } else {
+                    *inherited += share;
+                }
+            }
         }
+        factor.backward(&mut patch.coefficients);
+        patch
     }
 
     /// A member's squared error in a patch that was chosen and fitted without it, and in the trend alone.
     pub fn held_out_errors(&self, member: usize) -> [f64; 2] {
-        let best = self.best(|candidate| candidate.total - self.weights[member] * candidate.errors[member]);
-        [best, &self.candidates[0]].map(|candidate| candidate.errors[member])
+        let scatter = |base: Base| self.sites.sites[self.members[member]].scatter[base as usize];
+        let error = |candidate: &Candidate| candidate.misses[member].powi(2) + scatter(candidate.base);
+        let (mut miss, mut unexplained) = (0.0, 0.0);
+        for (candidate, share) in
+            self.shares(|candidate| candidate.total - self.weights[member] * error(candidate))
+        {
+            miss += share * candidate.misses[member];
+            unexplained += share * scatter(candidate.base);
+        }
+        [miss * miss + unexplained, error(&self.candidates[0])]
     }
 
     /// Finds the members and their weights, and returns the patch's radius.
@@ -218,30 +238,47 @@ impl<'a> Fitter<'a> {
         factor
     }
 
-    fn consider(&mut self, base: Base, coefficients: usize, residuals: &[f64], leverages: &[f64]) {
-        let error = |(((&site, weight), residual), leverage): (((&usize, &f64), &f64), &f64)| {
+    fn consider(
+        &mut self,
+        base: Base,
+        coefficients: usize,
+        residuals: &[f64],
+        roots: &[f64],
+        leverages: &[f64],
+    ) {
+        let (mut misses, mut total) = (Vec::with_capacity(residuals.len()), 0.0);
+        for (member, &site) in self.members.iter().enumerate() {
             let site = &self.sites.sites[site];
-            let optimism = if base == Base::Trend { site.optimism } else { 1.0 };
-            // A member that alone fixes a coefficient has no residual, and can't be predicted either.
-            let (miss, slack) = (residual * optimism, (1.0 - leverage).max(1e-6));
-            let unfounded =
-                if slack > 1e-6 { 0.0 } else { site.means[Base::Trend as usize].abs() * site.optimism };
-            miss * miss / (weight * slack * slack) + unfounded * unfounded + site.scatter[base as usize]
-        };
-        let errors: Vec<_> =
-            self.members.iter().zip(&self.weights).zip(residuals).zip(leverages).map(error).collect();
-        self.candidates.push(Candidate { base, coefficients, total: dot(&errors, &self.weights), errors });
+            let miss = match 1.0 - leverages[member] {
+                // A member that alone fixes a coefficient has no residual, and can't be predicted either.
+                ..1e-6 => site.means[Base::Trend as usize] * site.optimism,
+                slack if base == Base::Trend => residuals[member] * site.optimism / (roots[member] * slack),
+                slack => residuals[member] / (roots[member] * slack),
+            };
+            total += self.weights[member] * (miss * miss + site.scatter[base as usize]);
+            misses.push(miss);
+        }
+        self.candidates.push(Candidate { base, coefficients, total, misses });
     }
 
-    /// Among many candidates one wins by luck, so each coefficient costs a little.
-    fn best(&self, total: impl Fn(&Candidate) -> f64) -> &Candidate {
+    /// Candidates that predict about equally well are averaged, as their errors partly cancel. Among many
+    /// one wins by luck, so each coefficient costs a little.
+    fn shares(&self, total: impl Fn(&Candidate) -> f64) -> Vec<(&Candidate, f64)> {
         let size = self.members.len() as f64;
-        let cost = |candidate: &&Candidate| {
-            (total(candidate) + ROUNDING * size) * (size + candidate.coefficients as f64)
+        let cost = |candidate: &Candidate| {
+            (total(candidate).max(0.0) + ROUNDING * size)
+                * (size + COEFFICIENT_COST * candidate.coefficients as f64)
         };
-        self.candidates
-            .iter()
-            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
-            .expect("the trend alone is a candidate")
+        let mut shares: Vec<_> =
+            self.candidates.iter().map(|candidate| (candidate, cost(candidate))).collect();
+        let least = shares.iter().fold(f64::MAX, |least, &(_, cost)| least.min(cost));
+
+        shares
+            .iter_mut()
+            .for_each(|(_, share)| *share = (1.0 - (*share / least - 1.0) * size / TEMPER).max(0.0).powi(2));
+        shares.retain(|&(_, share)| share > 0.0);
+        let sum: f64 = shares.iter().map(|(_, share)| share).sum();
+        shares.iter_mut().for_each(|(_, share)| *share /= sum);
+        shares
     }
 }

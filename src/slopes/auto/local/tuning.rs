@@ -1,9 +1,9 @@
 //! Chooses the inputs and the size of the local fits by leave-one-out error, or finds that none would help.
 
-use super::patch::{Base, Fitter, Monomials};
+use super::patch::{Fitter, Monomials};
 use super::sites::{Field, Metric, Sites};
 use crate::crew::Crew;
-use crate::slopes::auto::algebra::quantile;
+use crate::table::order::quantile;
 
 /// Past this, no table has enough rows for neighbors to be near.
 pub const MOST_DIMS: usize = 8;
@@ -22,7 +22,7 @@ pub struct Trial {
     /// can't outvote all the rest.
     tolerance: f64,
     /// The share of patches that did best without the trend.
-    pub independence: f64,
+    independence: f64,
 }
 
 pub struct Tuner<'a> {
@@ -30,6 +30,21 @@ pub struct Tuner<'a> {
     pub field: &'a Field,
     /// The least squared error that is worth telling from none.
     pub resolution: f64,
+    pub outlook: Outlook,
+    /// By input, whether the trend found that it matters.
+    pub matters: &'a [bool],
+}
+
+/// What is expected of patches before they are tried.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outlook {
+    /// Many rows repeat their values, so a small gain may come from near copies and say nothing of slopes.
+    Doubtful,
+    Plain,
+    /// The trend is elaborate, or saw only some of the rows. Its errors and the patches' partly cancel.
+    Hopeful,
+    /// The trend is exact but for a few rows, whose slopes only patches can mend.
+    Needed,
 }
 
 impl Trial {
@@ -40,6 +55,10 @@ impl Trial {
             gains.fold((0.0, 0.0), |(sum, squares), gain| (sum + gain, squares + gain * gain));
         let count = self.errors.len() as f64;
         (sum / count, (squares - sum * sum / count).max(0.0).sqrt() / count)
+    }
+
+    pub fn replaces_trend(&self) -> bool {
+        self.independence > 0.8 && self.helps(3.0, 0.5)
     }
 
     fn lead_over(&self, other: &Self) -> f64 {
@@ -66,14 +85,16 @@ impl Tuner<'_> {
         let mut best: Option<(Metric, Trial)> = None;
         for metric in starts {
             let trial = self.quick_trial(metric.clone()).await;
-            if best.as_ref().is_none_or(|(_, best)| trial.lead_over(best) > BETTER) {
+            if best.as_ref().is_none_or(|(_, best)| trial.lead_over(best) > BETTER && trial.helps(2.0, 0.0)) {
                 best = Some((metric, trial));
             }
         }
-        // More rows may show what these can't, so a large table gets its trial in any case.
         let (mut metric, mut trial) = best?;
-        if !trial.helps(1.0, 0.0) {
-            return (self.field.rows.len() > ROWS_FOR_CHOOSING_INPUTS).then_some(metric);
+        // Without a clear gain, any choice between inputs would be luck.
+        if !trial.helps(3.0, 0.15) {
+            let hopeless =
+                matches!(self.outlook, Outlook::Doubtful | Outlook::Plain) && !trial.helps(1.0, 0.0);
+            return (!hopeless).then_some(metric);
         }
         let inputs: Vec<_> = all.inputs().collect();
         for (done, &input) in inputs.iter().rev().enumerate() {
@@ -83,7 +104,7 @@ impl Tuner<'_> {
             if metric.inputs().any(|used| used == input) {
                 other.numbers.retain(|&(used, _)| used != input);
                 other.categories.retain(|&used| used != input);
-                changes.push((other, -BETTER));
+                changes.push((other, if self.matters[input] { BETTER / 2.0 } else { -BETTER }));
                 if let Some(at) = metric.numbers.iter().position(|&(used, _)| used == input) {
                     let mut shrunk = metric.clone();
                     shrunk.numbers[at].1 *= 0.45;
@@ -125,6 +146,9 @@ impl Tuner<'_> {
         let full_degree = 2 * monomials.counts[monomials.counts.len() - 1];
         let mut size = (3 * monomials.counts[2]).min(full_degree).min(sites.sites.len());
         let mut best = self.trial(sites, monomials, size).await;
+        if self.outlook == Outlook::Needed {
+            return Some(best);
+        }
         while size < LARGEST_SIZE.min(sites.sites.len() / 2) && (size < 3 * best.size || size < full_degree) {
             size = size * 8 / 5;
             let trial = self.trial(sites, monomials, size).await;
@@ -133,24 +157,30 @@ impl Tuner<'_> {
                 best = trial;
             }
         }
-        // In many inputs a small gain comes from rows that nearly repeat, and says nothing of slopes.
-        let least = if dims <= 3 { 0.03 } else { 0.25 };
-        best.helps(2.0, least).then_some(best)
+        let (errors, least) = match self.outlook {
+            // Here the patches would be the only evidence that an input matters.
+            _ if sites.metric.inputs().any(|input| !self.matters[input]) => (3.0, 0.05),
+            Outlook::Doubtful if dims > 2 => (3.0, 0.25),
+            Outlook::Hopeful => (0.3, 0.002),
+            _ => (2.0, 0.03),
+        };
+        best.helps(errors, least).then_some(best)
     }
 
     async fn trial(&self, sites: &Sites, monomials: &Monomials, size: usize) -> Trial {
         let scored = size.div_ceil(5);
         let mut fitter = Fitter::new(sites, monomials, size);
-        let (mut errors, mut independent) = (Vec::new(), 0);
-        let anchors = sites
-            .spread_out((ROWS_SCORED.min(sites.sites.len()) / scored).max(12).max(sites.sites.len() / 2000));
+        let (mut errors, mut independent) = (Vec::new(), 0.0);
+        let anchors = sites.spread_out(
+            ((ROWS_SCORED + 5 * size).min(sites.sites.len()) / scored).max(12).max(sites.sites.len() / 2000),
+        );
         for &anchor in &anchors {
             self.crew.breathe().await;
-            independent += usize::from(fitter.fit(anchor).base == Base::Nothing);
+            independent += 1.0 - fitter.fit(anchor).trend_share;
             errors.extend((0..scored.min(fitter.members.len())).map(|member| fitter.held_out_errors(member)));
         }
-        let tolerance =
-            (4.0 * quantile(errors.iter().map(|[own, _]| *own).collect(), 0.5)).max(self.resolution);
-        Trial { size, errors, tolerance, independence: independent as f64 / anchors.len() as f64 }
+        let tolerance = (4.0 * quantile(&errors.iter().map(|[own, _]| *own).collect::<Vec<_>>(), 0.5))
+            .max(self.resolution);
+        Trial { size, errors, tolerance, independence: independent / anchors.len() as f64 }
     }
 }

@@ -1,37 +1,33 @@
 //! Moves, stretches and turns the factors that the search placed only roughly.
 
-use super::factor::{Factor, Shape};
+use super::factor::{Factor, Feature, Shape};
 use super::pursuit::{Pursuit, Unit};
 use crate::slopes::auto::algebra::{add_scaled, product};
+use crate::table::order::ranking;
 use std::rc::Rc;
 
 /// The evidence that one more input needs to join a factor's line.
-const TURNING_PRICE: f64 = 12.0;
-const MOST_TURNING_INPUTS: usize = 16;
+const TURNING_PRICE: f64 = 14.0;
+
 const MOST_STEPS: usize = 4;
 
 impl Pursuit<'_> {
     pub async fn adjust(&mut self) {
-        let mut units: Vec<Rc<Unit>> = Vec::new();
-        for unit in self.terms.iter().flat_map(|term| &term.units) {
-            if unit.factor.is_adjustable() && !units.iter().any(|other| Rc::ptr_eq(unit, other)) {
-                units.push(unit.clone());
-            }
-        }
+        let mut units = self.units();
+        units.retain(|unit| unit.factor.is_adjustable() && unit.rests_until.get() <= self.rounds);
         let active = self.active();
         let numbers =
             (0..active.len()).filter(|&column| active[column] && self.sample.columns[column].is_number());
-        let numbers: Vec<_> = numbers.take(MOST_TURNING_INPUTS).collect();
+        let features = super::slants::features(&numbers.collect::<Vec<_>>());
         for mut unit in units {
             for step in 0..MOST_STEPS {
                 self.crew.breathe().await;
                 let before = self.regression.squares;
-                let Some(better) = self.improve(&unit, if step == 0 { &numbers } else { &[] }).await else {
-                    break;
-                };
-                unit = better;
+                let better = self.improve(&unit, if step == 0 { &features } else { &[] }).await;
+                unit = better.unwrap_or(unit);
                 let gain = self.evidence(before, self.regression.squares, self.regression.spare_rows());
                 if gain < 0.02 * self.sample.len() as f64 {
+                    unit.rests_until.set(self.rounds + if step == 0 { 3 } else { 0 });
                     break;
                 }
             }
@@ -39,7 +35,7 @@ impl Pursuit<'_> {
     }
 
     /// Replaces a unit by a better one, if one is found.
-    async fn improve(&mut self, unit: &Rc<Unit>, other_inputs: &[usize]) -> Option<Rc<Unit>> {
+    async fn improve(&mut self, unit: &Rc<Unit>, other_features: &[Feature]) -> Option<Rc<Unit>> {
         let mut carrier = vec![0.0; self.sample.len()];
         for (term, &coefficient) in self.terms.iter().zip(&self.regression.coefficients) {
             if term.units.iter().any(|other| Rc::ptr_eq(unit, other)) {
@@ -48,19 +44,20 @@ impl Pursuit<'_> {
             }
         }
         let factor = &unit.factor;
+        // A step can be moved but not turned, so one across several inputs stays a sigmoid for longer.
+        let most_on_ramp = carrier.len() / if factor.only_input().is_some() { 10 } else { 60 };
         let is_sharp =
-            || unit.values.iter().filter(|value| (0.05..0.95).contains(*value)).count() < carrier.len() / 10;
+            || unit.values.iter().filter(|value| (0.05..0.95).contains(*value)).count() < most_on_ramp;
         if factor.shape == Shape::Step || (factor.shape == Shape::Sigmoid && is_sharp()) {
             let step = self.best_step(unit, &carrier).and_then(|step| self.try_factor(unit, step));
             if step.is_some() || factor.shape == Shape::Step {
                 return step;
             }
         }
-        let (bias, weights) = self.gauss_newton(factor, &carrier, other_inputs).await?;
+        let (bias, weights) = self.gauss_newton(unit, &carrier, other_features).await?;
         [1.0, 0.3].into_iter().find_map(|share| {
-            let moved = |&(column, change): &(usize, f64)| {
-                (column, factor.weight(column).unwrap_or(0.0) + share * change)
-            };
+            let moved =
+                |&(feature, change): &(Feature, f64)| (feature, factor.weight(feature) + share * change);
             let weights = weights.iter().map(moved).collect();
             self.try_factor(unit, Factor { shape: factor.shape, bias: factor.bias + share * bias, weights })
         })
@@ -69,28 +66,29 @@ impl Pursuit<'_> {
     /// The changes to a factor's bias and weights that would fit best if their effect were linear.
     async fn gauss_newton(
         &self,
-        factor: &Factor,
+        unit: &Unit,
         carrier: &[f64],
-        other_inputs: &[usize],
-    ) -> Option<(f64, Vec<(usize, f64)>)> {
-        let slopes = factor.arguments(self.sample).into_iter().map(|z| factor.shape.at(z).1);
-        let by_bias: Vec<_> = slopes.zip(carrier).map(|(slope, carrier)| slope * carrier).collect();
-        let by_weight = |column: usize| product(&by_bias, &self.sample.columns[column].values);
+        other_features: &[Feature],
+    ) -> Option<(f64, Vec<(Feature, f64)>)> {
+        let (factor, by_bias) = (&unit.factor, product(&unit.slopes, carrier));
+        self.spend(((factor.weights.len() + other_features.len() + 2) * (self.terms.len() + 8)) as f64);
+        let by_weight = |feature: Feature| product(&by_bias, &feature.values(self.sample));
         let mut trial = self.regression.clone();
-        let mut columns: Vec<_> = factor.columns().collect();
+        let mut columns: Vec<_> = factor.weights.iter().map(|&(feature, _)| feature).collect();
         columns.iter().for_each(|&column| trial.push(by_weight(column)));
         trial.push(by_bias.clone());
         trial.solve();
         let bias_at = trial.columns.len() - 1;
 
+        let price = |feature: Feature| TURNING_PRICE * self.ties(feature.columns().into_iter());
         let mut offers = Vec::new();
-        for &column in other_inputs.iter().filter(|column| !columns.contains(column)) {
+        for &column in other_features.iter().filter(|column| !columns.contains(column)) {
             self.crew.breathe().await;
             offers.push((trial.offer(by_weight(column)), column));
         }
         while let Some(best) = (0..offers.len())
             .max_by(|&a, &b| offers[a].0.gain().total_cmp(&offers[b].0.gain()))
-            .filter(|&best| self.evidence_of_gain(offers[best].0.gain(), &trial) > TURNING_PRICE)
+            .filter(|&best| self.evidence_of_gain(offers[best].0.gain(), &trial) > price(offers[best].1))
         {
             let (offer, column) = offers.remove(best);
             trial.accept(offer, offers.iter_mut().map(|(offer, _)| offer));
@@ -106,11 +104,10 @@ impl Pursuit<'_> {
 
     /// The step along a unit's line that fits best while all coefficients stay as they are.
     fn best_step(&self, unit: &Unit, carrier: &[f64]) -> Option<Factor> {
-        let mut rows: Vec<_> = unit.factor.arguments(self.sample).into_iter().zip(0..carrier.len()).collect();
-        rows.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let places = unit.factor.arguments(self.sample);
         let (mut saved, mut best) = (0.0, None);
-        for pair in rows.windows(2) {
-            let [(below, row), (above, _)] = [pair[0], pair[1]];
+        for pair in ranking(&places).windows(2) {
+            let (row, below, above) = (pair[0], places[pair[0]], places[pair[1]]);
             let if_off = self.regression.residuals[row] + carrier[row] * unit.values[row];
             saved += carrier[row] * (carrier[row] - 2.0 * if_off);
             if below < above && best.is_none_or(|(most, _)| saved > most) {
@@ -125,7 +122,7 @@ impl Pursuit<'_> {
         if !factor.is_tame() {
             return None;
         }
-        let new = Unit::new(factor, self.sample);
+        let new = self.unit(factor);
         let mut terms = self.terms.clone();
         let mut regression = self.regression.clone();
         regression.replace(terms.iter_mut().enumerate().filter_map(|(index, term)| {

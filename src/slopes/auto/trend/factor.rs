@@ -1,14 +1,42 @@
 //! The curves that the trend's terms are products of.
 
-use crate::slopes::auto::algebra::add_scaled;
+use crate::slopes::auto::algebra::{add_scaled, product};
 use crate::slopes::auto::sample::Sample;
 
-/// A shape along a line through the inputs: `shape(bias + Σ weight · input)`.
+/// `shape(bias + Σ weight · feature)`. With one input it is a curve, with several a ridge, and with their
+/// squares and products a ring or a saddle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Factor {
     pub shape: Shape,
     pub bias: f64,
-    pub weights: Vec<(usize, f64)>,
+    pub weights: Vec<(Feature, f64)>,
+}
+
+/// One of the sample's columns, or the product of two.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feature {
+    Input(usize),
+    Product(usize, usize),
+}
+
+impl Feature {
+    pub fn product(first: usize, second: usize) -> Self {
+        Self::Product(first.min(second), first.max(second))
+    }
+
+    pub fn columns(self) -> [usize; 2] {
+        match self {
+            Self::Input(column) => [column; 2],
+            Self::Product(a, b) => [a, b],
+        }
+    }
+
+    pub fn values(self, sample: &Sample) -> Vec<f64> {
+        match self {
+            Self::Input(column) => sample.columns[column].values.clone(),
+            Self::Product(a, b) => product(&sample.columns[a].values, &sample.columns[b].values),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,57 +94,105 @@ impl Shape {
     /// What the search pays for choosing this shape among its like, in units of χ².
     pub fn price(self) -> f64 {
         match self {
-            Self::Polynomial(degree) | Self::Uncompressed(degree) => f64::from(degree - 1),
+            Self::Polynomial(degree) | Self::Uncompressed(degree) => 1.5 * f64::from(degree - 1),
             Self::Log | Self::Exp | Self::Slot(_) => 2.0,
-            Self::Sigmoid => 6.0,
-            Self::Bump | Self::Wave | Self::Hinge => 9.0,
+            Self::Sigmoid => 9.0,
+            Self::Bump | Self::Wave | Self::Hinge => 12.0,
             // A step has no slope, so where a steep curve would do as well it hides the direction.
-            Self::Step => 16.0,
+            Self::Step => 18.0,
         }
     }
 }
 
 impl Factor {
     pub fn on(column: usize, shape: Shape) -> Self {
-        Self { shape, bias: 0.0, weights: vec![(column, 1.0)] }
+        Self { shape, bias: 0.0, weights: vec![(Feature::Input(column), 1.0)] }
     }
 
+    /// With repeats.
     pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
-        self.weights.iter().map(|&(column, _)| column)
+        self.weights.iter().flat_map(|&(feature, _)| feature.columns())
     }
 
-    pub fn weight(&self, column: usize) -> Option<f64> {
-        self.weights.iter().find(|&&(other, _)| other == column).map(|&(_, weight)| weight)
+    /// The input, if the factor is a curve of one.
+    pub fn only_input(&self) -> Option<usize> {
+        if let [(Feature::Input(column), _)] = self.weights[..] { Some(column) } else { None }
+    }
+
+    pub fn weight(&self, feature: Feature) -> f64 {
+        self.weights.iter().find(|&&(other, _)| other == feature).map_or(0.0, |&(_, weight)| weight)
     }
 
     #[inline]
     pub fn argument(&self, point: &[f64]) -> f64 {
-        self.weights.iter().fold(self.bias, |sum, &(column, weight)| sum + weight * point[column])
+        self.weights.iter().fold(self.bias, |sum, &(feature, weight)| match feature {
+            Feature::Input(column) => sum + weight * point[column],
+            Feature::Product(a, b) => sum + weight * point[a] * point[b],
+        })
+    }
+
+    /// The derivative of the argument by one input.
+    #[inline]
+    pub fn rate(&self, input: usize, point: &[f64]) -> f64 {
+        let only_if = |column: usize, value: f64| if column == input { value } else { 0.0 };
+        self.weights.iter().fold(0.0, |sum, &(feature, weight)| match feature {
+            Feature::Input(column) => sum + only_if(column, weight),
+            Feature::Product(a, b) => sum + weight * (only_if(a, point[b]) + only_if(b, point[a])),
+        })
     }
 
     pub fn arguments(&self, sample: &Sample) -> Vec<f64> {
         let mut sums = vec![self.bias; sample.len()];
-        for &(column, weight) in &self.weights {
-            add_scaled(&mut sums, weight, &sample.columns[column].values);
-        }
+        self.weights
+            .iter()
+            .for_each(|&(feature, weight)| add_scaled(&mut sums, weight, &feature.values(sample)));
         sums
+    }
+
+    /// Whether it can turn the target's direction more than once.
+    pub fn is_wavy(&self) -> bool {
+        !matches!(
+            self.shape,
+            Shape::Polynomial(..=2) | Shape::Uncompressed(_) | Shape::Log | Shape::Exp | Shape::Slot(_)
+        )
     }
 
     /// Whether moving its line can change more than its coefficient would.
     pub fn is_adjustable(&self) -> bool {
         match self.shape {
-            Shape::Polynomial(_) => self.weights.len() > 1,
+            Shape::Polynomial(_) => self.only_input().is_none(),
             Shape::Uncompressed(_) | Shape::Slot(_) => false,
             _ => true,
         }
     }
 
+    /// The most that the argument can differ from the bias.
+    pub fn reach(&self) -> f64 {
+        self.weights.iter().map(|(_, weight)| weight.abs()).sum()
+    }
+
+    /// A quick wave that is only luck does far more harm to slopes than to values, so it costs more.
+    pub fn price(&self) -> f64 {
+        let roughness =
+            if matches!(self.shape, Shape::Wave | Shape::Bump) { self.reach().min(15.0) } else { 0.0 };
+        self.shape.price() + 0.6 * roughness
+    }
+
     /// Whether it stays finite and smooth wherever the inputs may be.
     pub fn is_tame(&self) -> bool {
-        let reach: f64 = self.weights.iter().map(|(_, weight)| weight.abs()).sum();
+        let reach = self.reach();
         match self.shape {
-            Shape::Log => self.bias > 1.0002 * reach,
+            Shape::Log => {
+                let lowest = |&(feature, weight): &(Feature, f64)| match feature {
+                    Feature::Product(a, b) if a == b => weight.min(0.0),
+                    _ => -weight.abs(),
+                };
+                self.bias + self.weights.iter().map(lowest).sum::<f64>() > 2e-4 * reach
+            }
             Shape::Exp => self.bias.abs() + reach < 40.0,
+            // Anything narrower would only be fitting single rows.
+            Shape::Bump => reach < 30.0,
+            Shape::Wave => reach < 100.0,
             _ => self.bias.abs() + reach < 1e5,
         }
     }

@@ -1,6 +1,7 @@
 //! The scale on which the target is fitted. Every link rises with the target, so it keeps each direction.
 
-use crate::slopes::auto::algebra::{mean, quantile, variance};
+use crate::slopes::auto::algebra::{mean, variance};
+use crate::table::order::quantile;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -37,9 +38,10 @@ impl Link {
         let standardized = |kind, size| {
             let raw = Self { kind, size, center: 0.0, spread: 1.0 };
             let values: Vec<_> = target.iter().map(|&y| raw.response(y)).collect();
-            let center = quantile(values.clone(), 0.5);
+            let center = quantile(&values, 0.5);
             // The spread of the bulk, so that one wild value can't make all the rest look constant.
-            let bulk = quantile(values.iter().map(|value| (value - center).abs()).collect(), 0.9) / 1.6;
+            let bulk =
+                quantile(&values.iter().map(|value| (value - center).abs()).collect::<Vec<_>>(), 0.9) / 1.6;
             let spread = bulk.max(1e-6 * variance(&values).sqrt()).max(1e-8 * center.abs()).max(1e-150);
             Self { kind, size, center, spread: spread.copysign(size) }
         };

@@ -2,7 +2,7 @@
 //!
 //! Everything here works on sums over a few dozen bins, so it costs the same for any number of rows.
 
-use super::factor::{Factor, Shape};
+use super::factor::{Factor, Feature, Shape};
 use crate::slopes::auto::algebra::{add_scaled, dot, product};
 use crate::slopes::auto::sample::{Bins, Variable};
 use std::f64::consts::FRAC_PI_4;
@@ -25,7 +25,7 @@ impl Menu {
     pub fn for_column(column: usize, variable: &Variable) -> Self {
         let Some(scale) = variable.axis.scale() else {
             let slots = variable.bins.centers.iter().map(|&slot| (Shape::Slot(slot as u8), 0.0, 1.0));
-            return Self::new(&[(column, 1.0)], &variable.bins, slots.collect());
+            return Self::new(&[(Feature::Input(column), 1.0)], &variable.bins, slots.collect());
         };
         let degrees = 1..=HIGHEST_DEGREE.min(variable.bins.edges.len() as u8);
         let mut shapes: Vec<_> = degrees.map(|degree| (Shape::Polynomial(degree), 0.0, 1.0)).collect();
@@ -42,19 +42,20 @@ impl Menu {
             }
         }
         shapes.extend(placed_shapes(&variable.bins, variable.variance.sqrt()));
-        Self::new(&[(column, 1.0)], &variable.bins, shapes)
+        Self::new(&[(Feature::Input(column), 1.0)], &variable.bins, shapes)
     }
 
     /// For a line across several inputs, along which the rows have a spread of 1.
-    pub fn for_line(weights: &[(usize, f64)], bins: &Bins) -> Self {
+    pub fn for_line(weights: &[(Feature, f64)], bins: &Bins) -> Self {
         let mut shapes = vec![(Shape::Polynomial(2), 0.0, 0.4), (Shape::Polynomial(3), 0.0, 0.4)];
-        shapes.extend([0.7, -0.7].map(|rate| (Shape::Exp, 0.0, rate)));
+        shapes.extend([0.7, -0.7, -2.0].map(|rate| (Shape::Exp, 0.0, rate)));
+        shapes.push((Shape::Log, 0.3, 1.0));
         shapes.extend(placed_shapes(bins, 1.0));
         Self::new(weights, bins, shapes)
     }
 
     /// Each shape comes with a bias and a rate along the line.
-    fn new(line: &[(usize, f64)], bins: &Bins, shapes: Vec<(Shape, f64, f64)>) -> Self {
+    fn new(line: &[(Feature, f64)], bins: &Bins, shapes: Vec<(Shape, f64, f64)>) -> Self {
         let dish = |(shape, bias, rate): (Shape, f64, f64)| Dish {
             factor: Factor {
                 shape,

@@ -12,13 +12,14 @@ mod propose;
 mod pursuit;
 mod regression;
 mod settle;
+mod slants;
 
 use super::Reading;
 use super::algebra::dot;
 use super::axis::Axis;
 use super::sample::Sample;
 use crate::crew::Crew;
-use factor::{Factor, Shape};
+use factor::{Factor, Feature, Shape};
 pub use link::{Kind, Link};
 use pursuit::Pursuit;
 pub use pursuit::ROUNDING;
@@ -40,8 +41,11 @@ pub struct Trend {
     /// The typical residual, in the response's units.
     pub scatter: f64,
     pub spare_rows: usize,
-    /// Whether some rows are so far off that they were all but set aside.
-    pub has_wild_rows: bool,
+    /// How many numbers were fitted, apart from the controls.
+    pub settings: usize,
+    /// The inputs whose waves were left out, as noise dominates.
+    pub straightened: Vec<usize>,
+
     /// The two columns in which the residuals have the clearest pattern, if they have one.
     pub unexplained_pair: Option<[usize; 2]>,
     /// For each of the sample's rows, how much larger its residual would be had it been left out.
@@ -55,6 +59,8 @@ pub struct Role {
     /// The share of its variance that the other inputs leave unexplained.
     pub freedom: f64,
     pub spread: f64,
+    /// See [`Pursuit::ties`].
+    pub ties: f64,
     /// The slope of its straight line, if that was too weak to keep.
     faint_slope: f64,
     /// The variance that a straight line's slope would have. No slope is known better.
@@ -106,14 +112,17 @@ impl Trend {
             let span = (!scale.levels.is_empty()).then(|| scale.adjacent_levels(point[input]));
             let factor_slope = |index: usize| {
                 let factor = &self.factors[index];
-                let Some(weight) = factor.weight(input) else { return 0.0 };
+                let weight = factor.rate(input, point);
                 match span {
                     // Between levels only the plainest curves can be trusted.
-                    Some([low, high]) if low < high && !matches!(factor.shape, Shape::Polynomial(..=2)) => {
-                        let at = |place: f64| {
-                            factor.shape.at(factor.argument(point) + weight * (place - point[input])).0
-                        };
-                        (at(high) - at(low)) / (high - low)
+                    Some([low, high])
+                        if low < high
+                            && !matches!(factor.shape, Shape::Polynomial(..=2) | Shape::Slot(_)) =>
+                    {
+                        let (argument, bend) =
+                            (factor.argument(point), factor.weight(Feature::Product(input, input)));
+                        let at = |step: f64| factor.shape.at(argument + step * (weight + step * bend)).0;
+                        (at(high - point[input]) - at(low - point[input])) / (high - low)
                     }
                     _ => weight * factors[index].1,
                 }

@@ -1,17 +1,18 @@
 //! Proposes terms in which inputs act only together, and which no single input would therefore lead to.
 
+use super::factor::Feature;
 use super::menu::{Dish, Profile};
-use super::propose::{Market, Proposal, along_line};
+use super::propose::{Market, Proposal};
 use super::pursuit::Pursuit;
-use crate::slopes::auto::algebra::{add_scaled, dot, mean, product};
+use crate::slopes::auto::algebra::{add_scaled, dot, product};
 use crate::slopes::auto::sample::Bins;
+use crate::table::order::sorted_by;
 
 /// The side of the grid in which the residuals of a pair of inputs are summed.
 const CELLS: usize = 8;
 const PAIRS_FOLLOWED: usize = 4;
 /// A cap on rows × pairs.
 const MOST_WORK: usize = 200_000_000;
-const MOST_SLANTED_INPUTS: usize = 16;
 
 type Grid = [[f64; CELLS]; CELLS];
 
@@ -66,7 +67,7 @@ impl Pursuit<'_> {
                     unevenness,
                 });
             }
-            patterns.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+            patterns = sorted_by(patterns, |pattern| -pattern.strength);
             patterns.truncate(PAIRS_FOLLOWED);
         }
         patterns
@@ -101,47 +102,9 @@ impl Market<'_> {
             proposals
                 .push(self.proposal(chosen[1..].iter().map(|(_, dish)| dish.factor.clone()).collect(), gain));
             if [held, free].iter().all(|&column| sample.columns[column].is_number()) {
-                let lines = [1.0, -1.0].map(|slant| [(held, 1.0), (free, slant)]);
-                proposals.extend(lines.iter().filter_map(|line| along_line(self, line)));
-            }
-        }
-        proposals
-    }
-
-    /// Factors along the line on which the target climbs, and the one along which the residuals bend most
-    /// (the principal Hessian direction of Li, 1992).
-    pub async fn along_slants(&self) -> Vec<Proposal> {
-        let pursuit = self.pursuit();
-        let sample = pursuit.sample;
-        let few = sample.varying().count() <= MOST_SLANTED_INPUTS;
-        let numbers =
-            sample.varying().filter(|&at| sample.columns[at].is_number() && (few || self.active[at]));
-        let numbers: Vec<_> = numbers.take(MOST_SLANTED_INPUTS).collect();
-        let spread = |column: usize| sample.columns[column].variance.sqrt();
-        let standardized = |&column: &usize| -> Vec<f64> {
-            let (values, spread) = (&sample.columns[column].values, spread(column));
-            let center = mean(values);
-            values.iter().map(|value| (value - center) / spread).collect()
-        };
-        let columns: Vec<_> = numbers.iter().map(standardized).collect();
-        let pulls = product(&pursuit.roots, &pursuit.regression.residuals);
-        let bends = |column: &Vec<f64>| -> Vec<f64> {
-            let weighted = product(column, &pulls);
-            columns.iter().map(|other| dot(other, &weighted)).collect()
-        };
-        let hessian: Vec<_> = columns.iter().map(bends).collect();
-        let sums = pursuit.sums();
-        let climb = columns.iter().map(|column| dot(column, &sums)).collect();
-
-        let mut proposals = Vec::new();
-        for direction in [climb, top_singular(&hessian).1] {
-            pursuit.crew.breathe().await;
-            let largest = direction.iter().fold(0.0, |largest, weight| weight.abs().max(largest));
-            let major = numbers.iter().zip(direction).filter(|(_, weight)| weight.abs() > 0.25 * largest);
-            let line: Vec<_> =
-                major.map(|(&column, weight)| (column, weight / largest / spread(column))).collect();
-            if line.len() > 1 {
-                proposals.extend(along_line(self, &line));
+                let line = |slant: f64| vec![(Feature::Input(held), 1.0), (Feature::Input(free), slant)];
+                let lines = [line(1.0), line(-1.0), vec![(Feature::product(held, free), 1.0)]];
+                proposals.extend(lines.into_iter().filter_map(|line| self.along(line)));
             }
         }
         proposals
@@ -159,7 +122,7 @@ fn strongest_pattern(grid: &Grid) -> (f64, Vec<f64>) {
 }
 
 /// The largest singular value of a square matrix and its left vector, roughly, by power iteration.
-fn top_singular(rows: &[impl AsRef<[f64]>]) -> (f64, Vec<f64>) {
+pub fn top_singular(rows: &[impl AsRef<[f64]>]) -> (f64, Vec<f64>) {
     let length = |row: &[f64]| dot(row, row).sqrt();
     let longest = rows.iter().map(AsRef::as_ref).max_by(|a, b| length(a).total_cmp(&length(b)));
     let mut right = longest.unwrap_or_default().to_vec();

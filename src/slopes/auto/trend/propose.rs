@@ -1,10 +1,11 @@
 //! Shortlists the terms most likely to help: mostly a term already in the trend, times one more factor.
 
 use super::factor::{Factor, Shape};
-use super::menu::{Dish, Menu, Profile};
+use super::menu::{Dish, Profile};
 use super::pursuit::{Pursuit, Term, Unit};
 use crate::slopes::auto::algebra::product;
 use crate::slopes::auto::sample::Bins;
+use crate::table::order::sorted_by;
 use std::rc::Rc;
 
 const MOST_FACTORS: usize = 5;
@@ -49,9 +50,8 @@ impl Pursuit<'_> {
             let column = self.column(parent);
             let (pulls, masses) = (product(&column, &self.regression.residuals), product(&column, &column));
             for &input in varying.iter().filter(|&&input| active[input] || rank <= strangers_welcome) {
-                let used =
-                    |unit: &Rc<Unit>| unit.factor.weights.len() == 1 && unit.factor.weight(input).is_some();
-                if !parent.iter().any(used) {
+                if !parent.iter().any(|unit| unit.factor.only_input() == Some(input)) {
+                    self.spend(3.0);
                     let sums = sample.columns[input].bins.sums(&pulls, &masses);
                     proposals.extend(market.extensions(parent, input, sums));
                 }
@@ -66,7 +66,7 @@ impl Pursuit<'_> {
             proposals.extend(market.in_pairs().await);
         }
 
-        proposals.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+        let proposals = sorted_by(proposals, |proposal| -proposal.promise);
         let wanted = (8 + 3 * active.iter().filter(|&&active| active).count()).min(32);
         let mut units = market.units.clone();
         let mut terms: Vec<Term> = Vec::new();
@@ -76,7 +76,7 @@ impl Pursuit<'_> {
             {
                 let unit = |factor: Factor| {
                     units.iter().find(|unit| unit.factor == factor).cloned().unwrap_or_else(|| {
-                        units.push(Unit::new(factor, sample));
+                        units.push(self.unit(factor));
                         units[units.len() - 1].clone()
                     })
                 };
@@ -97,18 +97,13 @@ fn is_product<'a>(units: &[Rc<Unit>], mut factors: impl ExactSizeIterator<Item =
 impl<'a> Market<'a> {
     fn new(pursuit: &'a Pursuit<'a>) -> Self {
         let active = pursuit.active();
-        let mut units: Vec<Rc<Unit>> = Vec::new();
-        for unit in pursuit.terms.iter().flat_map(|term| &term.units) {
-            if !units.iter().any(|other| Rc::ptr_eq(unit, other)) {
-                units.push(unit.clone());
-            }
-        }
+        let units = pursuit.units();
         let twice_log = |count: usize| 2.0 * libm::log(count.max(1) as f64);
         let input_prices = [
             twice_log(active.iter().filter(|&&active| active).count()) / 2.0,
             4.0 + twice_log(pursuit.sample.varying().count()),
         ];
-        let base_price = (twice_log(pursuit.sample.len()) / 2.0 - 1.5).max(5.0);
+        let base_price = (twice_log(pursuit.sample.len()) / 2.0).max(5.5);
         Self { pursuit, active, units, noise: pursuit.noise(), base_price, input_prices }
     }
 
@@ -141,18 +136,20 @@ impl<'a> Market<'a> {
 
     fn factor_price(&self, factor: &Factor) -> f64 {
         let reused = self.units.iter().any(|unit| unit.factor == *factor);
-        let inputs: f64 =
-            factor.columns().map(|column| self.input_prices[usize::from(!self.active[column])]).sum();
+        let used = (0..self.active.len()).filter(|&column| factor.columns().any(|other| other == column));
+        let inputs: f64 = used.map(|column| self.input_prices[usize::from(!self.active[column])]).sum();
         let turning = 3.0 * (factor.weights.len() - 1) as f64;
         if reused && factor.is_adjustable() {
-            2.0 + self.input_prices[0]
+            3.0 + self.input_prices[0]
         } else {
-            factor.shape.price() + inputs + turning
+            factor.price() + inputs + turning
         }
     }
 
     pub fn proposal(&self, factors: Vec<Factor>, gain: f64) -> Proposal {
-        let price = self.base_price + factors.iter().map(|factor| self.factor_price(factor)).sum::<f64>();
+        let ties = |factor: &Factor| self.pursuit.ties(factor.columns());
+        let base = self.base_price * self.pursuit.ties(factors.iter().flat_map(Factor::columns));
+        let price = base + factors.iter().map(|factor| self.factor_price(factor) * ties(factor)).sum::<f64>();
         Proposal { factors, price, promise: self.promise(gain, price) }
     }
 
@@ -167,7 +164,7 @@ impl<'a> Market<'a> {
         dishes: impl Iterator<Item = &'d Dish>,
         profile: &Profile,
     ) -> Option<(f64, &'d Dish)> {
-        let surplus = |&(gain, dish): &(f64, &Dish)| gain / self.noise - dish.factor.shape.price();
+        let surplus = |&(gain, dish): &(f64, &Dish)| gain / self.noise - dish.factor.price();
         dishes.map(|dish| (profile.gain(&dish.values), dish)).max_by(|a, b| surplus(a).total_cmp(&surplus(b)))
     }
 
@@ -175,7 +172,7 @@ impl<'a> Market<'a> {
     fn extensions(&self, parent: &[Rc<Unit>], input: usize, sums: [Vec<f64>; 2]) -> Vec<Proposal> {
         let bins = &self.pursuit.sample.columns[input].bins;
         let factors = || parent.iter().map(|unit| &unit.factor);
-        let of_input = |unit: &&Rc<Unit>| unit.factor.weights.len() == 1 && unit.factor.weights[0].0 == input;
+        let of_input = |unit: &&Rc<Unit>| unit.factor.only_input() == Some(input);
         let (mut present, mut degree) = (Vec::new(), 0);
         for term in &self.pursuit.terms {
             if term.units.len() <= parent.len() + 1
@@ -217,25 +214,4 @@ impl<'a> Market<'a> {
         let count = bins.centers.len() as f64;
         profile.most_gain() / self.noise > count + 2.0 * (2.0 * count).sqrt()
     }
-}
-
-/// The best factor along a line across several inputs.
-pub fn along_line(market: &Market, line: &[(usize, f64)]) -> Option<Proposal> {
-    let pursuit = market.pursuit;
-    let mut factor = Factor { shape: Shape::Hinge, bias: 0.0, weights: line.to_vec() };
-    let spread = crate::slopes::auto::algebra::variance(&factor.arguments(pursuit.sample)).sqrt();
-    if spread < 1e-3 {
-        return None;
-    }
-    factor.weights.iter_mut().for_each(|(_, weight)| *weight /= spread);
-    let bins = Bins::new(&factor.arguments(pursuit.sample), false);
-    let sums = bins.sums(
-        &product(&pursuit.roots, &pursuit.regression.residuals),
-        &product(&pursuit.roots, &pursuit.roots),
-    );
-    let profile = Profile::new(sums, [&vec![1.0; bins.centers.len()][..], &bins.centers].into_iter());
-    let menu = market.stands_out(&profile, &bins).then(|| Menu::for_line(&factor.weights, &bins))?;
-    market
-        .best_dish(menu.dishes.iter(), &profile)
-        .map(|(gain, dish)| market.proposal(vec![dish.factor.clone()], gain))
 }

@@ -8,9 +8,13 @@ use super::link::{Kind, Link};
 use super::menu::Menu;
 use super::regression::{Offer, Regression};
 use crate::crew::Crew;
-use crate::slopes::auto::algebra::{add_scaled, dot, product, quantile};
+use crate::slopes::auto::algebra::{add_scaled, dot, product};
 use crate::slopes::auto::sample::Sample;
-use std::{cell::OnceCell, rc::Rc};
+use crate::table::order::quantile;
+use std::{
+    cell::{Cell, OnceCell},
+    rc::Rc,
+};
 
 /// Residuals of this variance, in standard units, are rounding.
 pub const ROUNDING: f64 = 1e-14;
@@ -19,17 +23,27 @@ const MOST_CONTROLS: usize = 160;
 /// The evidence at which a straight line makes its input worth a closer look.
 const NOTICEABLE: f64 = 9.0;
 
+const MOST_TIES: f64 = 6.0;
+/// What the search may spend for each pair of inputs that matter.
+const PASSES_PER_PAIR: f64 = 5000.0;
+/// A cap on passes × rows.
+const MOST_WORK: f64 = 2e9;
+
 /// A factor and its value at each row.
 pub struct Unit {
     pub factor: Factor,
     pub values: Vec<f64>,
+    /// By the argument. Empty unless the factor is adjustable.
+    pub slopes: Vec<f64>,
+    /// The round before which adjusting it again isn't worth the time.
+    pub rests_until: Cell<usize>,
 }
 
 impl Unit {
-    pub fn new(factor: Factor, sample: &Sample) -> Rc<Self> {
-        let mut values = factor.arguments(sample);
-        values.iter_mut().for_each(|value| *value = factor.shape.at(*value).0);
-        Rc::new(Self { factor, values })
+    fn new(factor: Factor, sample: &Sample) -> Rc<Self> {
+        let (values, slopes) = factor.arguments(sample).into_iter().map(|z| factor.shape.at(z)).unzip();
+        let slopes = if factor.is_adjustable() { slopes } else { Vec::new() };
+        Rc::new(Self { factor, values, slopes, rests_until: Cell::new(0) })
     }
 }
 
@@ -59,6 +73,8 @@ pub struct Pursuit<'a> {
     pub regression: Regression,
     /// By column, made when first needed.
     menus: Vec<OnceCell<Menu>>,
+    /// The work done so far, in passes over a column. Time would differ between machines.
+    passes: Cell<f64>,
     pub rounds: usize,
     pub finished: bool,
 }
@@ -95,6 +111,7 @@ impl<'a> Pursuit<'a> {
             terms,
             regression,
             menus,
+            passes: Cell::new(0.0),
             rounds: 0,
             finished: false,
         };
@@ -120,10 +137,48 @@ impl<'a> Pursuit<'a> {
                     self.cost() < before - 1.0 - 0.01 * self.sample.len().min(1000) as f64 * self.fullness();
             }
         }
-        self.finished = !progressed || self.is_exact();
+        self.finished = !progressed || self.is_exact() || self.is_spent();
         for _ in 0..if self.link.kind == Kind::Odds { 3 } else { 1 } {
             self.reweigh().await;
         }
+    }
+
+    pub fn spend(&self, passes: f64) {
+        self.passes.set(self.passes.get() + passes);
+    }
+
+    /// With few inputs the search gives up early, as local fits do the rest better and sooner.
+    fn is_spent(&self) -> bool {
+        let active = self.active().iter().filter(|&&active| active).count().max(2) as f64;
+        let rows = self.sample.len() as f64;
+        let allowance = PASSES_PER_PAIR * active * active
+            + 20.0 * self.sample.columns.len() as f64 * self.terms.len() as f64;
+        self.passes.get() * rows > (allowance * rows.max(1000.0)).min(MOST_WORK)
+    }
+
+    pub fn unit(&self, factor: Factor) -> Rc<Unit> {
+        self.spend(if factor.is_adjustable() { 60.0 } else { 20.0 });
+        Unit::new(factor, self.sample)
+    }
+
+    /// Each once.
+    pub fn units(&self) -> Vec<Rc<Unit>> {
+        let mut units: Vec<Rc<Unit>> = Vec::new();
+        for unit in self.terms.iter().flat_map(|term| &term.units) {
+            if !units.iter().any(|other| Rc::ptr_eq(unit, other)) {
+                units.push(unit.clone());
+            }
+        }
+        units
+    }
+
+    /// What multiplies the price of a term in these columns. Rows that share a value often share a batch,
+    /// a year or a recipe, and its luck with it, so they are fewer witnesses than they seem.
+    pub fn ties(&self, columns: impl Iterator<Item = usize>) -> f64 {
+        let numbers =
+            columns.map(|column| &self.sample.columns[column]).filter(|variable| variable.is_number());
+        let ties = numbers.map(|variable| variable.bins.ties).reduce(f64::min).unwrap_or(1.0);
+        ties.min(self.sample.len() as f64 / 60.0).clamp(1.0, MOST_TIES)
     }
 
     pub fn menu(&self, column: usize) -> &Menu {
@@ -207,6 +262,7 @@ impl<'a> Pursuit<'a> {
 
     /// The weighted product of some units.
     pub fn column<'u>(&self, units: impl IntoIterator<Item = &'u Rc<Unit>>) -> Vec<f64> {
+        self.spend(self.terms.len() as f64 / 2.0 + 4.0); // Most columns go on to meet all the others.
         let mut column = self.roots.to_vec();
         for unit in units {
             column.iter_mut().zip(&unit.values).for_each(|(value, factor)| *value *= factor);
@@ -284,7 +340,7 @@ impl<'a> Pursuit<'a> {
         } else {
             let misses: Vec<_> = rows.map(|(sum, response)| (response - sum).abs()).collect();
             let typical = (dot(&misses, &misses) / misses.len() as f64).sqrt();
-            let wild = (2.5 * quantile(misses.clone(), 0.9)).max(1e-3 * typical.min(1.0)).max(1e-6);
+            let wild = (2.5 * quantile(&misses, 0.9)).max(1e-3 * typical.min(1.0)).max(1e-6);
             (misses.iter().map(|miss| (wild / miss).min(1.0)).collect(), self.responses.to_vec())
         };
         if self.link.kind != Kind::Odds && *roots == *self.roots {

@@ -7,7 +7,7 @@ use super::factor::Shape;
 use super::link::Kind;
 use super::pursuit::{Pursuit, ROUNDING, Term};
 use super::{Role, Trend};
-use crate::slopes::auto::algebra::{add_scaled, dot, mean, product};
+use crate::slopes::auto::algebra::{add_scaled, dot, mean, product, variance};
 
 /// The share of tables in which some input that has no effect is taken to have a straight one.
 const FALSE_ALARMS: f64 = 0.02;
@@ -16,10 +16,20 @@ const SECOND_TRIAL: f64 = 0.5;
 /// A control can go only if its input is about this free of the others.
 const INDEPENDENT: f64 = 0.7;
 
+/// Noise dominates if it is more than this share of the target's variance.
+const NOISE_DOMINATES: f64 = 0.6;
+const CLEAR_TREND: f64 = 12.0;
+/// Waves that earn this many times their price are reported all the same.
+const OVERWHELMING: f64 = 3.0;
+
+/// The degrees of freedom that a setting found by search is counted as.
+const SEARCH_COST: f64 = 1.8;
+
 type Matrix = Vec<Vec<f64>>;
 
 impl Pursuit<'_> {
     pub async fn settle(mut self, freedom: &[f64]) -> Trend {
+        let straightened = self.straighten();
         let (_, loudness) = self.loudness().await;
         let mut meat = self.meat(&loudness).await;
         let (covariance, evidence) = loop {
@@ -39,7 +49,11 @@ impl Pursuit<'_> {
             let Some(column) = term.columns().next().filter(|_| term.price == 0.0) else { continue };
             let role = &mut inputs[column];
             // A curve that levels off is spoiled by a line that it doesn't need.
-            let levels_off = |other: &Term| matches!(other.units.as_slice(), [unit] if unit.factor.is_adjustable() && unit.factor.weight(column).is_some());
+            let levels_off = |other: &Term| {
+                other.units.len() == 1
+                    && other.units[0].factor.is_adjustable()
+                    && other.columns().any(|at| at == column)
+            };
             let replaced = evidence[index] < 4.0 && self.terms.iter().any(levels_off);
             if role.freedom > INDEPENDENT && (replaced || !role.matters) {
                 if !role.matters && term.units[0].factor.shape == Shape::Polynomial(1) {
@@ -71,22 +85,59 @@ impl Pursuit<'_> {
             .iter()
             .map(|term| term.units.iter().map(|unit| index_of(&unit.factor)).collect())
             .collect();
+        let settings = self.settings();
+        // Leverage counts only the coefficients, but choosing and adjusting the terms fitted some noise too.
+        let search_optimism = 1.0 + SEARCH_COST * settings as f64 / self.sample.len() as f64;
         let scatter = match self.link.kind {
             Kind::Odds => mean(&self.sums().iter().map(|&sum| self.link.predict(sum).1).collect::<Vec<_>>()),
             _ => self.noise(),
         };
         Trend {
             link: self.link,
+            straightened,
+            settings,
             factors,
             terms,
             inputs,
             scatter: scatter.sqrt(),
             spare_rows: self.regression.spare_rows(),
-            has_wild_rows: self.roots.iter().any(|&root| root < 0.5),
+
             unexplained_pair: self.unexplained_pair().await,
-            optimism: self.loudness().await.0,
+            optimism: self.loudness().await.0.into_iter().map(|own| own * search_optimism).collect(),
             coefficients: self.regression.coefficients,
         }
+    }
+
+    /// Where noise dominates, the waves around a clear straight trend are mostly the work of something that
+    /// isn't among the inputs, such as a mix of groups. Such inputs are given their trend alone.
+    fn straighten(&mut self) -> Vec<usize> {
+        let is_wavy = |term: &Term| term.units.iter().any(|unit| unit.factor.is_wavy());
+        if self.link.kind == Kind::Odds
+            || self.noise() < NOISE_DOMINATES * variance(&product(&self.responses, &self.roots))
+        {
+            return Vec::new();
+        }
+        let mut straightened = Vec::new();
+        for column in self.sample.varying() {
+            let bends = |term: &Term| term.price > 0.0 && term.columns().any(|at| at == column);
+            if !self.terms.iter().any(|term| bends(term) && is_wavy(term)) {
+                continue;
+            }
+            let price: f64 = self.terms.iter().filter(|term| bends(term)).map(|term| term.price).sum();
+            let before = (self.terms.clone(), self.regression.clone());
+            while let Some(index) = self.terms.iter().position(bends) {
+                self.remove(index);
+            }
+            let waves = self.evidence(self.regression.squares, before.1.squares, before.1.spare_rows());
+            let line = self.terms.iter().position(|term| term.columns().any(|at| at == column));
+            let trend = line.map_or(0.0, |line| self.evidence_of_terms()[line]);
+            if trend > CLEAR_TREND && waves < OVERWHELMING * price {
+                straightened.push(column);
+            } else {
+                (self.terms, self.regression) = before;
+            }
+        }
+        straightened
     }
 
     fn roles(&self, evidence: &[f64], freedom: &[f64]) -> Vec<Role> {
@@ -101,6 +152,7 @@ impl Pursuit<'_> {
                 matters: terms.any(|(term, &evidence)| term.price > 0.0 || evidence > gate),
                 freedom,
                 spread: variance.sqrt(),
+                ties: self.ties([column].into_iter()),
                 faint_slope: 0.0,
                 least_variance: self.caution() * self.noise() / (weight * variance * freedom).max(1e-30),
                 terms: Vec::new(),
@@ -108,6 +160,12 @@ impl Pursuit<'_> {
             }
         };
         freedom.iter().enumerate().map(role).collect()
+    }
+
+    fn settings(&self) -> usize {
+        let adjusted = self.units().into_iter().filter(|unit| unit.factor.is_adjustable());
+        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
+        chosen + adjusted.map(|unit| unit.factor.weights.len() + 1).sum::<usize>()
     }
 
     /// Widens errors as Student's t does.

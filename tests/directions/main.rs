@@ -1,0 +1,9 @@
+//! The directions job, from a table to its sentences.
+
+mod accuracy;
+mod awkward;
+mod evidence;
+mod examples;
+mod functions;
+mod models;
+mod support;
