@@ -19,7 +19,7 @@ const LAWS = [
   ["p + 0.6*r*v^2", [0, 72], { p: [0, 20, "+"], r: [0, 3, "+"], v: [0, 5, "+"] }],
 ];
 /** `share` is the lower part of each range that the rows come from. `noise` is in the law's deviations there. */
-const SAMPLE = { rows: 40, share: 0.4, noise: 0.15, irrelevant: 2, evaluations: 20_000 };
+const SAMPLE = { rows: 40, share: 0.4, noise: 0.15, evaluations: 20_000 };
 const KINDS = [
   "No knowledge",
   "True directions and ranges",
@@ -68,7 +68,7 @@ function addMeasures() {
 }
 
 /** In the page: the suggested formula's error outside the sampled range, for each of `KINDS`. */
-async function extrapolate([[law, bounds, inputs], seed, { rows, share, noise, irrelevant, evaluations }]) {
+async function extrapolate([[law, bounds, inputs], seed, { rows, share, noise, evaluations }]) {
   const { findFormulas, learnKnowledge, sampleFunction } = window.slopewise;
   const each = (value) => Object.fromEntries(Object.entries(inputs).map(([name, it]) => [name, value(it)]));
   const ranges = each(([low, high]) => [low, high]);
@@ -76,16 +76,15 @@ async function extrapolate([[law, bounds, inputs], seed, { rows, share, noise, i
   const exact = await sampleFunction(law, { ranges: sampled, seed });
   // Uniform noise within ±√3 has a deviation of 1.
   const reach = Math.sqrt(3) * noise * window.deviation(window.targetOf(exact));
-  const table = await sampleFunction(law, { ranges: sampled, rows, irrelevant, seed, noise: reach });
+  const table = await sampleFunction(law, { ranges: sampled, rows, seed, noise: reach });
 
-  const { columns } = await sampleFunction(law, { ranges, irrelevant, seed: seed + 1000 });
+  const { columns } = await sampleFunction(law, { ranges, seed: seed + 1000 });
   const isOutside = (_, row) => columns.some(({ name, values }) => values[row] > sampled[name]?.[1]);
   const outside = {
     columns: columns.map((column) => ({ ...column, values: column.values.filter(isOutside) })),
   };
 
   const directions = each(([, , direction]) => direction);
-  for (const { name } of columns) if (name !== "f") directions[name] ??= "0";
   const options = { target: "f", holdout: 0, seed, evaluations, workers: 1 };
   const learned = (await learnKnowledge(table, options)).knowledge;
   const errors = [];

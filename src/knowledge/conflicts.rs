@@ -8,7 +8,7 @@ use super::{Error, subset};
 use crate::crew::Crew;
 use crate::directions::{self, DirectionOptions};
 use crate::formula::{Expr, Interval, Ranges, Trend};
-use crate::search::{self, Direction, Findings, Knowledge, Rows, SearchOptions, interval};
+use crate::search::{self, Direction, Findings, Goal, Knowledge, Rows, SearchOptions, interval};
 use crate::table::{Table, wording::counted};
 use serde::{Deserialize, Serialize};
 
@@ -55,20 +55,24 @@ pub async fn conflicts(
     Ok(found)
 }
 
-/// A search whose notes also say where the data contradict a known direction.
+/// A search whose notes also say where the data contradict a known direction or the target's range.
 pub async fn search(
     table: &Table,
     options: &SearchOptions,
     crew: Crew<'_>,
     show: &dyn Fn(&Findings),
 ) -> Result<Findings, search::Error> {
-    if options.knowledge.directions.is_empty() {
-        return search::find_formulas(table, options, crew, show).await;
-    }
+    let (knowledge, mut found) = (&options.knowledge, Vec::new());
+    found.extend(
+        knowledge.ranges.get(&options.target).and_then(|&range| against_range(table, &options.target, range)),
+    );
     let unbound = SearchOptions { knowledge: Knowledge::default(), ..options.clone() };
-    let rows = Rows::new(table, &unbound, crew).await?;
-    let found = against_directions(crew, &rows, &options.knowledge, MOST_ROWS_BEFORE_SEARCH).await;
-    drop(rows);
+    // If there is a reason to refuse, the search will give it.
+    if !knowledge.directions.is_empty()
+        && let Ok(rows) = Rows::new(table, &unbound, crew).await
+    {
+        found.extend(against_directions(crew, &rows, knowledge, MOST_ROWS_BEFORE_SEARCH).await);
+    }
     let noted = |mut findings: Findings| {
         findings.notes.extend(found.iter().map(|conflict| conflict.text.clone()));
         findings
@@ -190,6 +194,10 @@ async fn against_formulas(crew: Crew<'_>, rows: &Rows<'_>, knowledge: &Knowledge
             let has_range = knowledge.ranges.keys().any(|name| expr.uses(name));
             if has_range && !expr.proves_defined(&stated, BOXES) {
                 return Some("may be undefined or infinite within the known ranges.".into());
+            }
+            let bounds = stated.get(&rows.target.name).filter(|_| is_start && rows.goals[0] == Goal::Number);
+            if bounds.is_some_and(|&bounds| !expr.proves_within(bounds, &stated, BOXES)) {
+                return Some(format!("may leave the known range of \"{}\".", rows.target.name));
             }
             knowledge.directions.iter().filter(|(name, _)| expr.uses(name)).find_map(|(name, &direction)| {
                 let trend = match direction {

@@ -105,7 +105,11 @@ impl Domain {
         add_new(&mut known.terms, new.knowledge.terms);
         add_new(&mut self.fixed, new.fixed);
         add_new(&mut self.notes, new.notes);
-        self.operators = new.operators.or(self.operators.take());
+        if let Some(new) = new.operators
+            && let Some(old) = self.operators.replace(new.clone()).filter(|old| *old != new)
+        {
+            changes.push(format!("The operators were {} and are now {}.", old.join(" "), new.join(" ")));
+        }
         Ok(changes)
     }
 
@@ -144,7 +148,12 @@ impl Domain {
 
     /// Whether anything here is true only of one target.
     pub(super) fn needs_subject(&self) -> bool {
-        !(self.knowledge.directions.is_empty() && self.knowledge.formulas.is_empty())
+        let known = &self.knowledge;
+        !(known.directions.is_empty() && known.formulas.is_empty()) || self.target_range().is_some()
+    }
+
+    pub(super) fn target_range(&self) -> Option<(Option<f64>, Option<f64>)> {
+        self.knowledge.ranges.get(self.target.as_ref()?).copied()
     }
 
     fn subject(&self) -> String {

@@ -3,7 +3,7 @@
 //! Invariant: no key is a user's text, so every key has a meaning in the inline context. A file is read
 //! whole or refused.
 
-use super::{Domain, Error, Item, ItemKind};
+use super::{Domain, Error, Item, ItemKind, add_new};
 use crate::formula::{Op, ParseError, parse};
 use crate::search::{Direction, Knowledge};
 use crate::table::wording::shortened;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 const VERSION: u32 = 1;
 const TYPE: &str = "KnowledgeFile";
 /// In bytes.
-pub const LONGEST_FILE: usize = 5_000_000;
+pub const LONGEST_FILE: usize = 2_000_000;
 /// The vocabulary is a URN, so reading a file never needs a network.
 const CONTEXT: &str = r#"{
     "@vocab": "urn:slopewise:knowledge:",
@@ -134,7 +134,7 @@ impl Library {
         let body = serde_json::to_string_pretty(&file).expect("a file is plain data");
         let text = format!("{{\n  \"@context\": {CONTEXT},{}\n", &body[1..]);
         if text.len() > LONGEST_FILE {
-            return Err(FileError::Unfit("it is over 5 MB long".into()));
+            return Err(FileError::Unfit("it is over 2 MB long".into()));
         }
         Ok(text)
     }
@@ -189,9 +189,8 @@ impl Library {
                 |cause: ParseError| format!("the formula \"{}\" can't be read ({cause})", shortened(text));
             parse(text).map(drop).map_err(refusal)
         };
-        let mut names = std::collections::BTreeSet::new();
-        for Domain { name, knowledge, operators, .. } in &self.domains {
-            if name.trim().is_empty() || !names.insert(name) {
+        for (at, Domain { name, knowledge, operators, .. }) in self.domains.iter().enumerate() {
+            if name.trim().is_empty() || self.domains[..at].iter().any(|other| other.name == *name) {
                 return Err("each domain needs a name of its own".into());
             }
             knowledge.formulas.iter().chain(&knowledge.terms).try_for_each(readable)?;
@@ -215,8 +214,8 @@ impl From<&Domain> for StoredDomain {
     fn from(domain: &Domain) -> Self {
         let Domain { name, target, positive, knowledge, fixed, operators, notes } = domain.clone();
         let Knowledge { directions, observed, ranges, formulas, terms } = knowledge;
-        let names: std::collections::BTreeSet<_> =
-            directions.keys().chain(ranges.keys()).chain(&fixed).collect();
+        let mut names = Vec::new();
+        add_new(&mut names, ranges.keys().chain(directions.keys()).chain(&fixed));
         let finite = |end: Option<f64>| end.filter(|end| end.is_finite());
         let variable = |name: &String| Variable {
             name: name.clone(),
@@ -237,11 +236,12 @@ impl TryFrom<StoredDomain> for Domain {
         let StoredDomain { name, target, positive, variables, operators, terms, formulas, notes } = stored;
         let knowledge = Knowledge { formulas, terms, ..Knowledge::default() };
         let mut domain = Self { name, target, positive, knowledge, fixed: Vec::new(), operators, notes };
-        let mut names = std::collections::BTreeSet::new();
+        let mut names = Vec::new();
         for Variable { name, range, direction, observed, fixed } in variables {
-            if !names.insert(name.clone()) {
+            if names.contains(&name) {
                 return Err(FileError::Damaged(format!("\"{}\" is described twice", shortened(&name))));
             }
+            names.push(name.clone());
             let direction = WORDS.iter().find(|pair| Some(pair.0) == direction);
             domain.knowledge.directions.extend(direction.map(|pair| (name.clone(), pair.1)));
             domain.knowledge.ranges.extend(range.map(|range| (name.clone(), (range.low, range.high))));

@@ -131,7 +131,9 @@ pub async fn describe_flip(crew: Crew<'_>, table: &Table, options: &FlipOptions)
 fn readings(formula: &Expr) -> Vec<Expr> {
     let (mut terms, constant): (Vec<_>, Vec<_>) =
         parts::summands(formula).into_iter().partition(|part| !part.factors.is_empty());
-    terms.sort_by_key(|part| part.weight < 0.0);
+    if let Some(first) = terms.iter().position(|part| part.weight > 0.0) {
+        terms[..=first].rotate_right(1);
+    }
     let whole: Vec<_> = terms.iter().cloned().chain(constant).collect();
     let mut all = vec![formula.clone()];
     for scale in terms.iter().map(|part| part.weight.abs()) {

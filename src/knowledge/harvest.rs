@@ -74,7 +74,7 @@ pub struct Refined {
 
 pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) -> Result<Harvest, Error> {
     let &HarvestOptions { ref search, runs } = options;
-    check_count("runs", runs, 2, 100)?;
+    check_count("runs", runs, 2, 50)?;
     let rows = Rows::new(table, search, crew).await?;
     let (mut found, mut evaluations) = (Vec::new(), 0);
     for run in 0..runs {

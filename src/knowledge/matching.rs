@@ -64,6 +64,7 @@ impl ApplyOptions {
                 knowledge.directions.extend(column.map(|column| (column, direction)));
             }
             knowledge.formulas = matcher.formulas(&known.formulas);
+            knowledge.ranges.extend(domain.target.clone().zip(source.target_range()));
         }
         knowledge.terms = matcher.formulas(&known.terms);
         for (name, &range) in &known.ranges {
@@ -111,6 +112,7 @@ impl Domain {
         for expr in known.formulas.iter().chain(&known.terms).filter_map(|text| parse(text).ok()) {
             add_new(&mut names, expr.inputs().iter().map(|input| input.column.to_string()));
         }
+        names.retain(|name| Some(name) != self.target.as_ref());
         names
     }
 }
@@ -176,6 +178,9 @@ impl Matcher<'_> {
             }
             (_, Some(class), Values::Number(_)) if class.parse::<f64>().is_err() => {
                 Some(format!("the class \"{class}\", and \"{name}\" holds numbers"))
+            }
+            (.., Values::Category { .. }) if domain.target_range().is_some() => {
+                Some(format!("a number, and \"{name}\" holds categories"))
             }
             (None, ..) => {
                 let assumption =

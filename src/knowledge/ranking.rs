@@ -8,7 +8,7 @@ use crate::crew::Crew;
 use crate::formula::{Expr, Node, parse};
 use crate::table::{Column, Table};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
 
 const LARGEST_TERM: usize = 24;
 const MOST_LISTED: usize = 30;
@@ -51,8 +51,8 @@ pub struct Recurrence {
     pub formulas: usize,
 }
 
-/// Formulas, by their front and their place on it.
-type Places = BTreeSet<(usize, usize)>;
+/// Which formulas have something: a flag for each, front after front.
+type Places = Vec<bool>;
 
 struct Term {
     expr: Expr,
@@ -75,70 +75,84 @@ impl RankOptions {
         rows: &[u32],
     ) -> Result<Ranking, Error> {
         let table = subset::take(crew, columns, &subset::spread(rows, ROWS)).await;
-        let mut spellings: BTreeMap<String, (Expr, Places)> = BTreeMap::new();
-        let mut inputs: BTreeMap<String, Places> = BTreeMap::new();
-        for (run, front) in self.fronts.iter().enumerate() {
-            for (member, text) in front.formulas.iter().enumerate() {
-                let (expr, mut terms) = (parse(text)?, Vec::new());
-                for input in expr.inputs() {
-                    inputs.entry(input.column.to_string()).or_default().insert((run, member));
-                }
-                parts::terms(&expr, &mut terms);
-                for term in terms.into_iter().filter(|term| term.size() <= LARGEST_TERM) {
-                    spellings
-                        .entry(term.to_string())
-                        .or_insert((term, Places::new()))
-                        .1
-                        .insert((run, member));
-                }
-                crew.breathe().await;
+        let formulas: Vec<_> = self.fronts.iter().flat_map(|front| &front.formulas).collect();
+        let (mut spellings, mut inputs) = (Vec::new(), Vec::new());
+        for (place, text) in formulas.iter().enumerate() {
+            let (expr, mut terms) = (parse(text)?, Vec::new());
+            for input in expr.inputs() {
+                places_of(&mut inputs, input.column.to_string(), formulas.len())[place] = true;
             }
+            parts::terms(&expr, &mut terms);
+            for term in terms.iter().filter(|term| term.size() <= LARGEST_TERM) {
+                places_of(&mut spellings, term.to_string(), formulas.len())[place] = true;
+            }
+            crew.breathe().await;
         }
 
         // The first spelling of a term stands for the others, so the inputs and the best come first.
-        let mut spellings: Vec<_> = spellings.into_values().collect();
-        spellings.sort_by_cached_key(|(expr, places)| {
-            (expr.size() > 1, self.suggested(places) == 0, expr.size(), usize::MAX - places.len())
-        });
+        let mut queue = Vec::new();
+        for (text, places) in spellings {
+            let expr = parse(&text)?;
+            let Recurrence { size, suggested, formulas, .. } = self.count(text, expr.size(), &places);
+            if let Some(profile) = profile(&expr, &table) {
+                let key = (size > 1, suggested == 0, size, Reverse(formulas));
+                queue.insert(
+                    queue.partition_point(|(other, _)| *other <= key),
+                    (key, Term { expr, places, profile }),
+                );
+            }
+            crew.breathe().await;
+        }
         let mut terms: Vec<Term> = Vec::new();
-        for (expr, places) in spellings {
-            let Some(profile) = profile(&expr, &table) else { continue };
-            let term = Term { expr, places, profile };
+        for (_, term) in queue {
             match terms.iter_mut().find(|known| known.is(&term)) {
-                Some(known) => known.places.extend(term.places),
+                Some(known) => {
+                    known.places.iter_mut().zip(term.places).for_each(|(known, new)| *known |= new)
+                }
                 None => terms.push(term),
             }
             crew.breathe().await;
         }
 
-        let terms = terms.iter().filter(|term| term.expr.size() > 1);
-        let mut terms = ranked(
-            terms.map(|term| self.count(term.expr.to_string(), term.expr.size(), &term.places)).collect(),
-        );
-        terms.truncate(MOST_LISTED);
-        Ok(Ranking {
-            fronts: self.fronts.len(),
-            formulas: self.fronts.iter().map(|front| front.formulas.len()).sum(),
-            terms,
-            inputs: ranked(inputs.into_iter().map(|(name, places)| self.count(name, 1, &places)).collect()),
-        })
+        let mut ranking =
+            Ranking { fronts: self.fronts.len(), formulas: formulas.len(), ..Ranking::default() };
+        for Term { expr, places, .. } in terms.iter().filter(|term| term.expr.size() > 1) {
+            rank_in(&mut ranking.terms, self.count(expr.to_string(), expr.size(), places));
+            ranking.terms.truncate(MOST_LISTED);
+        }
+        inputs
+            .into_iter()
+            .for_each(|(name, places)| rank_in(&mut ranking.inputs, self.count(name, 1, &places)));
+        Ok(ranking)
     }
 
-    fn suggested(&self, places: &Places) -> usize {
-        places.iter().filter(|&&(run, member)| self.fronts[run].suggested == member).count()
+    fn count(&self, text: String, size: usize, mut places: &[bool]) -> Recurrence {
+        let mut count = Recurrence { text, size, ..Recurrence::default() };
+        for front in &self.fronts {
+            let on_front;
+            (on_front, places) = places.split_at(front.formulas.len());
+            count.fronts += usize::from(on_front.contains(&true));
+            count.suggested += usize::from(on_front.get(front.suggested) == Some(&true));
+            count.formulas += on_front.iter().filter(|&&has| has).count();
+        }
+        count
     }
+}
 
-    fn count(&self, text: String, size: usize, places: &Places) -> Recurrence {
-        let fronts = places.iter().map(|&(run, _)| run).collect::<BTreeSet<_>>().len();
-        Recurrence { text, size, fronts, suggested: self.suggested(places), formulas: places.len() }
-    }
+/// Looks a text up in a sorted list, and adds it if it is new.
+fn places_of(list: &mut Vec<(String, Places)>, text: String, formulas: usize) -> &mut Places {
+    let at = list.binary_search_by(|(other, _)| other.cmp(&text)).unwrap_or_else(|at| {
+        list.insert(at, (text, vec![false; formulas]));
+        at
+    });
+    &mut list[at].1
 }
 
 /// Every front has the same crude small formulas and its own overfitted large ones, so the suggested
 /// formulas count most. Of equals, the one that accounts for the most nodes comes first.
-fn ranked(mut all: Vec<Recurrence>) -> Vec<Recurrence> {
-    all.sort_by_key(|it| std::cmp::Reverse((2 * it.suggested + it.fronts, it.formulas * it.size)));
-    all
+fn rank_in(ranked: &mut Vec<Recurrence>, new: Recurrence) {
+    let merit = |it: &Recurrence| (2 * it.suggested + it.fronts, it.formulas * it.size);
+    ranked.insert(ranked.partition_point(|other| merit(other) >= merit(&new)), new);
 }
 
 /// Nothing, if the term is constant or isn't computable on most rows.

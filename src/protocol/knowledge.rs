@@ -2,8 +2,8 @@
 
 use crate::knowledge::{
     self, Agreement, AgreementOptions, Applied, ApplyOptions, Conflict, ConflictOptions, Domain, Flip,
-    FlipOptions, Harvest, HarvestOptions, Item, LearnOptions, Learned, Library, RankOptions, Ranking,
-    RefineOptions, Refined,
+    FlipOptions, Harvest, HarvestOptions, Item, LearnOptions, Learned, RankOptions, Ranking, RefineOptions,
+    Refined,
 };
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +12,6 @@ use serde::{Deserialize, Serialize};
 pub struct Promotion {
     domain: Domain,
     items: Vec<Item>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct KnowledgeFile {
-    text: String,
 }
 
 tasks! {
@@ -38,6 +33,20 @@ tasks! {
         items.iter().try_for_each(|item| domain.absorb(item.into()).map(drop))?;
         domain
     };
-    "writeKnowledge": Library => String = |library, _| library.to_json()?;
-    "readKnowledge": KnowledgeFile => Library = |file, _| Library::from_json(&file.text)?;
+}
+
+/// These need a JSON parser, which the engine otherwise does without, so the workbook worker serves them.
+pub mod files {
+    use crate::knowledge::Library;
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Serialize, Deserialize)]
+    pub struct KnowledgeFile {
+        text: String,
+    }
+
+    tasks! {
+        "writeKnowledgeFile": Library => String = |library, _| library.to_json()?;
+        "readKnowledgeFile": KnowledgeFile => Library = |file, _| Library::from_json(&file.text)?;
+    }
 }

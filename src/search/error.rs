@@ -18,6 +18,8 @@ pub enum Error {
     BadOption { option: String, wanted: &'static str, value: String },
     #[error("The range of \"{0}\" ends below its start. Swap the two ends.")]
     BackwardRange(String),
+    #[error("The data contradict the known range of \"{0}\": even its mean lies outside. Widen the range.")]
+    TargetOutOfRange(String),
     #[error(
         "\"{0}\" holds categories, so it can't rise, fall or have a range. Remove that from the knowledge."
     )]

@@ -133,6 +133,11 @@ impl<'a> Setup<'a> {
         self.rules.observed.1 = knowledge.observed.clone();
         let bounds = knowledge.ranges.get(&rows.target.name).filter(|_| !self.rules.classes);
         self.rules.bounds = bounds.map(|&range| interval(range));
+        // Every front grows from the constant that is the mean.
+        let sum = || rows.train.iter().map(|&row| rows.value(&Goal::Number, row)).sum::<f64>();
+        if self.rules.bounds.is_some_and(|bounds| !bounds.contains(sum() / rows.train.len() as f64)) {
+            return Err(Error::TargetOutOfRange(rows.target.name.clone()));
+        }
         self.rules.ranges = Some(ranges);
         Ok(())
     }

@@ -34,6 +34,7 @@ fn each_contradiction_is_named() {
         (r#"{"directions": {"a": "+"}, "formulas": ["b - a"]}"#, "\"rises with a\"", false),
         (r#"{"directions": {"z1": "0"}, "terms": ["a*z1"]}"#, "known to have no effect", false),
         (r#"{"ranges": {"a": [-10, 10]}, "formulas": ["1/a"]}"#, "undefined or infinite", false),
+        (r#"{"ranges": {"f": [-99, 199]}, "formulas": ["b^3"]}"#, "may leave the known range", false),
         (r#"{"formulas": ["a +"]}"#, "can't be used", false),
         (r#"{"terms": ["f/2"]}"#, "which is the target", false),
     ] {
@@ -64,4 +65,13 @@ fn a_search_says_when_the_data_contradict_a_direction() {
             crew::run(1, async |crew| knowledge::search(&table, &options, crew, &|_| {}).await.unwrap());
         assert_eq!(found.notes.iter().any(|note| note.contains("contradict")), is_noted);
     }
+}
+
+#[test]
+fn a_search_notes_a_tight_range_for_its_target_and_refuses_a_hopeless_one() {
+    let run =
+        |known| crew::run(1, async |crew| knowledge::search(&table(), &search(known), crew, &|_| {}).await);
+    let notes = run(r#"{"ranges": {"f": [0, 60]}}"#).unwrap().notes;
+    assert!(notes.iter().any(|note| note.contains("known to be 0 to 60")), "{notes:?}");
+    assert!(run(r#"{"ranges": {"f": [900, null]}}"#).unwrap_err().to_string().contains("Widen the range"));
 }

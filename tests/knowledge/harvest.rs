@@ -61,7 +61,7 @@ fn a_harvest_depends_on_neither_the_test_rows_nor_the_crew() {
 fn one_run_is_too_few_to_recur() {
     assert_eq!(
         harvest(&table(), 1, 1).unwrap_err().to_string(),
-        "\"runs\" must be from 2 to 100, but it is 1."
+        "\"runs\" must be from 2 to 50, but it is 1."
     );
 }
 

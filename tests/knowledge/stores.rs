@@ -130,3 +130,11 @@ fn impossible_matches_are_refused() {
         assert!(apply("a,y\n1,2\n2,3", "y", columns).unwrap_err().to_string().contains(words), "{columns}");
     }
 }
+
+#[test]
+fn the_targets_range_goes_to_the_new_target() {
+    let domain = from_json(r#"{"target": "period", "knowledge": {"ranges": {"period": [0, 9]}}}"#);
+    let options = ApplyOptions { domain, target: Some("T".into()), ..ApplyOptions::default() };
+    let applied = options.apply(&Table::from_csv("x,T\n1,2\n2,3").unwrap()).unwrap();
+    assert_eq!((applied.domain.lines(), applied.columns), (vec!["T is 0 to 9.".into()], vec![]));
+}

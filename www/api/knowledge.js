@@ -225,7 +225,7 @@ export function applyDomain(domain, table, options = {}) {
  * @returns {Promise<string>}
  */
 export function writeKnowledge(knowledge) {
-  return call("writeKnowledge", knowledge);
+  return call("writeKnowledgeFile", knowledge);
 }
 
 /**
@@ -234,5 +234,5 @@ export function writeKnowledge(knowledge) {
  * @returns {Promise<{ domains: Domain[], kept: KeptItem[] }>}
  */
 export function readKnowledge(text) {
-  return call("readKnowledge", { text });
+  return call("readKnowledgeFile", { text });
 }

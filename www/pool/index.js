@@ -16,5 +16,5 @@ const workbook = new Pool(
 
 /** @param {import("./pool.js").Order} order */
 export function startJob(order) {
-  return new Job(order.task.includes("Workbook") ? workbook : engine, order);
+  return new Job(/Workbook|KnowledgeFile/.test(order.task) ? workbook : engine, order);
 }

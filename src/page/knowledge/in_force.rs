@@ -22,6 +22,10 @@ const DIRECTIONS: [(Option<Direction>, &str); 4] = [
 
 pub fn editor(app: App, promoting: Promoting) -> AnyView {
     let inputs = app.select(|state| (state.inputs(), state.numeric_inputs()));
+    let target = app.select(|state| {
+        let column = state.table.as_ref()?.column(&state.settings.target).ok()?;
+        column.numbers().map(|_| column.name.clone())
+    });
     let save = move || promoting.set(app.peek(|state| Some(state.settings.as_domain(state.table.as_ref()?))));
     let clear = move || app.set(|settings| (settings.search.knowledge, settings.fixed) = Default::default());
     let is_known = move || {
@@ -33,9 +37,9 @@ pub fn editor(app: App, promoting: Promoting) -> AnyView {
         live(move || {
             let (mut names, numeric) = inputs.get();
             let rest = names.split_off(names.len().min(MOST_LISTED));
-            let first = input_table(app, &names, &numeric);
+            let first = input_table(app, &names, &numeric, target.get());
             let title = counted(rest.len(), "more input");
-            let more = (!rest.is_empty()).then(|| fold(title, false, move || input_table(app, &rest, &numeric)));
+            let more = (!rest.is_empty()).then(|| fold(title, false, move || input_table(app, &rest, &numeric, None)));
             vec![first, more.into_any()].into_any()
         }),
         ui::hint("Every formula is proved to follow these directions over the ranges, or else over the training rows. A way out leaves fixed inputs alone."),
@@ -53,11 +57,12 @@ pub fn editor(app: App, promoting: Promoting) -> AnyView {
     .into_any()
 }
 
-fn input_table(app: App, names: &[String], numeric: &[String]) -> AnyView {
-    let lines: Vec<_> = names.iter().map(|name| input_line(app, name, numeric.contains(name))).collect();
+fn input_table(app: App, names: &[String], numeric: &[String], target: Option<String>) -> AnyView {
+    let inputs = names.iter().map(|name| input_line(app, name, numeric.contains(name)));
+    let lines: Vec<_> = inputs.chain(target.map(|target| target_line(app, &target))).collect();
     view! {
-        <table class="in-force" aria-label="What is known of each input">
-            <thead><tr><th>"Input"</th><th>"Direction"</th><th>"From"</th><th>"To"</th><th>"Fixed"</th></tr></thead>
+        <table class="in-force" aria-label="What is known of each column">
+            <thead><tr><th>"Column"</th><th>"Direction"</th><th>"From"</th><th>"To"</th><th>"Fixed"</th></tr></thead>
             <tbody>{lines}</tbody>
         </table>
     }
@@ -66,10 +71,9 @@ fn input_table(app: App, names: &[String], numeric: &[String]) -> AnyView {
 
 fn input_line(app: App, column: &str, is_numeric: bool) -> AnyView {
     let name = StoredValue::new(column.to_owned());
-    let field = |what: &str| Field::new(format!("{what} {column}")).class("unlabeled");
     let offered =
         DIRECTIONS.iter().filter(|(it, _)| is_numeric || matches!(it, None | Some(Direction::Steady)));
-    let direction = field("Direction of").select(
+    let direction = Field::new(format!("Direction of {column}")).class("unlabeled").select(
         choices(&offered.map(|&(_, word)| (word, word)).collect::<Vec<_>>()),
         move || {
             let known = app
@@ -81,22 +85,6 @@ fn input_line(app: App, column: &str, is_numeric: bool) -> AnyView {
             app.set(|settings| settings.state_direction(&name.read_value(), direction));
         },
     );
-    let range = move |known: &Knowledge| -> [Option<f64>; 2] {
-        known.ranges.get(&*name.read_value()).copied().unwrap_or_default().into()
-    };
-    let end = |label, side: usize| {
-        let get = move || app.with(|state| range(&state.settings.search.knowledge)[side]);
-        let set = move |value| {
-            app.set(|settings| {
-                let mut ends = range(&settings.search.knowledge);
-                ends[side] = value;
-                settings.state_range(&name.read_value(), ends.into());
-            });
-        };
-        is_numeric
-            .then(|| field(label).optional(f64::NEG_INFINITY..=f64::INFINITY, false, get, set))
-            .into_any()
-    };
     let fixed = Field::new(format!("{column} is fixed")).checkbox(
         move || app.with(|state| state.settings.fixed.contains(&name.read_value())),
         move |is_fixed| {
@@ -109,9 +97,38 @@ fn input_line(app: App, column: &str, is_numeric: bool) -> AnyView {
     let is_learned =
         move || app.with(|state| state.settings.search.knowledge.observed.contains(&name.read_value()));
     let heading = vec![paragraph(column), when(is_learned, || ui::hint("learned"))].into_any();
-    let cells = [direction, end("Lowest", 0), end("Highest", 1), fixed]
-        .map(|cell| view! { <td>{cell}</td> }.into_any());
+    let [low, high] = if is_numeric { range_fields(app, column) } else { [().into_any(), ().into_any()] };
+    line(heading, [direction, low, high, fixed])
+}
+
+fn line(heading: AnyView, cells: [AnyView; 4]) -> AnyView {
+    let cells = cells.map(|cell| view! { <td>{cell}</td> }.into_any());
     view! { <tr><th scope="row">{heading}</th>{Vec::from(cells)}</tr> }.into_any()
+}
+
+/// The range of a numeric target, which bounds the formulas' values.
+fn target_line(app: App, target: &str) -> AnyView {
+    let [low, high] = range_fields(app, target);
+    line(paragraph(target), [ui::hint("the target"), low, high, ().into_any()])
+}
+
+fn range_fields(app: App, column: &str) -> [AnyView; 2] {
+    let name = StoredValue::new(column.to_owned());
+    let range = move |known: &Knowledge| -> [Option<f64>; 2] {
+        known.ranges.get(&*name.read_value()).copied().unwrap_or_default().into()
+    };
+    [("Lowest", 0), ("Highest", 1)].map(|(label, side)| {
+        let get = move || app.with(|state| range(&state.settings.search.knowledge)[side]);
+        let set = move |value| {
+            app.set(|settings| {
+                let mut ends = range(&settings.search.knowledge);
+                ends[side] = value;
+                settings.state_range(&name.read_value(), ends.into());
+            });
+        };
+        let field = Field::new(format!("{label} {column}")).class("unlabeled");
+        field.optional(f64::NEG_INFINITY..=f64::INFINITY, false, get, set)
+    })
 }
 
 type List = fn(&mut Knowledge) -> &mut Vec<String>;
