@@ -38,6 +38,7 @@ fn every_way_of_saving_a_table_reads_as_the_clean_one() {
         "# made by a script, today\n#more\nx,kind\n1234.5,red\n# a pause\n-2,blue\n0.25,red\n",
         "# x kind\n1234.5 red\n-2 blue\n0.25 red\n",
         "x,kind\nkg,\n1234.5,red\n-2,blue\n0.25,red\n",
+        "x,kind\n-,\n1234.5,red\n-2,blue\n0.25,red\n",
         "Sample,Sample\nx,kind\n1234.5,red\n-2,blue\n0.25,red\n",
         ",x,,kind,\n,1234.5,,red,\n,-2,,blue,\n,0.25,,red,\n",
         ",x,kind\n0,1234.5,red\n1,-2,blue\n2,0.25,red\n",
@@ -140,6 +141,7 @@ fn text_in_other_encodings_is_never_garbled() {
 fn each_answer_to_a_question_settles_it() {
     let cases = [
         ("x\ty\n1,234\t1\n12,500\t2", "\"1,234\" on line 2", ["x: 1234 12500", "x: 1.234 12.5"]),
+        ("x\ty\n1.200\t1\n950\t2", "\"1.200\" on line 2", ["x: 1.2 950", "x: 1200 950"]),
         ("x;y\n1.234;1\n950;2", "\"1.234\" on line 2", ["x: 1.234 950", "x: 1234 950"]),
         ("x,y\n03/04/2026,1\n5/5/2026,2", "\"03/04/2026\" on line 2", ["x: 46115 46147", "x: 46085 46147"]),
     ];

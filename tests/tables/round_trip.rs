@@ -26,6 +26,8 @@ const TEXTS: [&str; 16] = [
 ];
 
 fn any_column(name: &'static str, rows: usize) -> impl Strategy<Value = Column> {
+    // A name that is also among its column's labels would pass for a row.
+    let name = move || format!("{name}!");
     let number = prop_oneof![
         any::<f64>(),
         (-99_999..99_999).prop_map(|thousandths| f64::from(thousandths) / 1000.0),
@@ -35,8 +37,8 @@ fn any_column(name: &'static str, rows: usize) -> impl Strategy<Value = Column> 
     let label = prop::sample::select([&TEXTS[..], &["two\nlines", "a\ttab"]].concat());
     let labels = (label.clone(), prop::collection::vec(prop::option::of(label), rows - 1));
     prop_oneof![
-        prop::collection::vec(number, rows).prop_map(move |values| Column::number(name, values)),
-        labels.prop_map(move |(first, rest)| Column::category(name, [Some(first)].into_iter().chain(rest))),
+        prop::collection::vec(number, rows).prop_map(move |values| Column::number(name(), values)),
+        labels.prop_map(move |(first, rest)| Column::category(name(), [Some(first)].into_iter().chain(rest))),
     ]
 }
 

@@ -113,6 +113,8 @@ impl Body {
         let columns = rows.iter().map(|row| row.width()).max().unwrap_or(0);
         let holds_values = |column| {
             let votes = rows.iter().take(50).map(|row| match cell(row, column) {
+                // A note below the table says nothing about the first column.
+                Cell::Text if row.width() == 1 && columns > 1 => 0,
                 Cell::Number(_) | Cell::Date(_) => 3,
                 Cell::Text => -2,
                 Cell::Missing => 0,
@@ -209,6 +211,7 @@ impl Body {
                 && matches!(cell(record, column), Cell::Text)
                 && !record.field(column).text().starts_with(['(', '['])
         };
-        values == 0 && (texts >= 2 || (texts == 1 && !(0..self.valued.len()).any(has_label)))
+        let is_dashes = record.filled().all(|field| matches!(&*field.text(), "-" | "–" | "[-]"));
+        is_dashes || values == 0 && (texts >= 2 || (texts == 1 && !(0..self.valued.len()).any(has_label)))
     }
 }

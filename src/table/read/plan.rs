@@ -51,7 +51,7 @@ pub fn decide(
         match plan.content {
             Content::Numbers { .. } => {
                 let known = tally.decimal.shown().or(options.decimal);
-                let decimal = known.or_else(|| likely_decimal(&tally.decimal, file_decimal, separator));
+                let decimal = known.or_else(|| likely_decimal(tally, file_decimal, separator));
                 plan.decimal = decimal.unwrap_or_default();
                 let [point, comma] = &tally.decimal.ambiguous;
                 if let (None, Some(place)) = (decimal, comma.as_ref().or(point.as_ref())) {
@@ -82,17 +82,18 @@ fn agreed<'a, C: Convention + 'a>(columns: impl Iterator<Item = &'a Clues<C>>) -
 
 /// For a column whose own cells don't tell.
 fn likely_decimal(
-    clues: &Clues<Decimal>,
+    tally: &Tally,
     in_file: Option<Decimal>,
     separator: Option<u8>,
 ) -> Option<Decimal> {
-    let has_commas = clues.ambiguous[1].is_some();
+    let has_commas = tally.decimal.ambiguous[1].is_some();
     match (in_file, separator) {
         // Where commas separate the cells, a stray `2,5` elsewhere isn't enough to make `1.234` a thousand.
         (Some(Decimal::Comma), Some(b',')) if !has_commas => None,
         (Some(decimal), _) => Some(decimal),
         // Semicolons are the separator of the countries that write a thousand as `1.000`.
         (None, Some(b';')) => None,
+        (None, Some(b'\t') | None) if tally.has_bare_hundreds => None,
         (None, _) => (!has_commas).then_some(Decimal::Point),
     }
 }

@@ -10,6 +10,9 @@ const CANDIDATES: [u8; 5] = [b'\t', b';', b'|', b',', SPACES];
 
 pub fn split(text: &str, chosen: Option<char>) -> Result<Delimited<'_>, ReadError> {
     let (declared, text) = declared_separator(text);
+    if text.bytes().all(|byte| CANDIDATES.contains(&byte) || byte.is_ascii_whitespace()) {
+        return Err(ReadError::Empty);
+    }
     let separator = match chosen {
         Some('"' | '\n' | '\r' | '\u{80}'..) => return Err(ReadError::BadSeparator),
         Some(chosen) => chosen as u8,

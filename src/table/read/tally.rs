@@ -21,6 +21,8 @@ pub struct Tally {
     units: Vec<(String, usize)>,
     /// Up to one more than [`FEW`].
     distinct: Vec<f64>,
+    /// Whether there is a number such as `950`, beside which `1.200` may well be a larger one.
+    pub has_bare_hundreds: bool,
     pub decimal: Clues<Decimal>,
     pub date_order: Clues<DateOrder>,
 }
@@ -80,6 +82,7 @@ impl Tally {
             }
             Cell::Number(number) => {
                 self.decimal.add(number.clue, times, place);
+                self.has_bare_hundreds |= number.clue == Clue::None && (100.0..1000.0).contains(&number.value);
                 if self.distinct.len() <= FEW && !self.distinct.contains(&number.value) {
                     self.distinct.push(number.value);
                 }

@@ -18,7 +18,7 @@ pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result
         Some(name) => return Err(ReadError::UnknownSheet { name: name.clone(), known: known() }),
         None => &sheets,
     };
-    // A workbook may begin with an empty sheet, or with one column of notes.
+    // A workbook may begin with an empty sheet, or with one of notes.
     let mut fallback = Err(ReadError::Empty);
     for name in candidates {
         let reading = columns::read(&mut book.sheet(name)?, options, crew).await.map(|mut reading| {
@@ -30,7 +30,10 @@ pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result
             reading
         });
         let is_table = match &reading {
-            Ok(reading) => reading.table.columns().len() > 1,
+            Ok(reading) => {
+                let columns = reading.table.columns();
+                columns.len() > 1 && columns.iter().any(|column| column.numbers().is_some())
+            }
             Err(error) => !matches!(error, ReadError::Empty | ReadError::NoRows),
         };
         if is_table {
