@@ -11,6 +11,19 @@ pub struct Origin {
     pub remarks: Option<Shared<Remarks>>,
 }
 
+impl Origin {
+    /// Drops what was remarked of numbers about the columns that are now categories.
+    pub(super) fn after_edit(&self, table: &Table) -> Self {
+        let amended = |remarks: &Remarks| {
+            let categories = table.columns().iter().filter(|column| column.kind() == Kind::Category);
+            let mut remarks = remarks.clone();
+            categories.for_each(|column| remarks.forget_numbers_of(&column.name));
+            Shared::new(remarks)
+        };
+        Self { serial: self.serial, remarks: self.remarks.as_deref().map(amended) }
+    }
+}
+
 impl Work {
     /// A first question about a new table: its last usable column, by `job` unless only formulas suit it.
     pub fn of_own_table(name: String, table: Table, job: Job) -> Self {

@@ -63,7 +63,7 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
             remember(state);
             let settings = Settings { source, ..state.settings.clone() };
             let view = View { row: None, leaf: None, ..state.view.clone() };
-            let (lesson, origin) = (state.lesson.clone(), state.origin.clone());
+            let (lesson, origin) = (state.lesson.clone(), state.origin.after_edit(&table));
             let work = Work { lesson, origin, ..Work::new(settings, view, Some(table)) };
             replace(state, work, &mut effects);
         }

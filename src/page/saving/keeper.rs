@@ -171,9 +171,16 @@ impl Piece {
         let (settings, view) =
             self.at_first.get_or_insert_with(|| (work.settings.clone(), work.view.clone()));
         self.is_changed |= *settings != work.settings || *view != work.view;
+        let is_continued =
+            work.formulas.asked.as_ref().is_some_and(|asked| asked.seed != settings.search.seed);
         let is_worth_storing = match &own_table {
             Some(table) => table.rows() > 0,
-            None => self.has_stored || *settings != work.settings || view.formula != work.view.formula,
+            None => {
+                self.has_stored
+                    || is_continued
+                    || *settings != work.settings
+                    || view.formula != work.view.formula
+            }
         };
         let is_stored = self
             .seen

@@ -59,7 +59,7 @@ impl Numeric {
     }
 
     pub fn finish(mut self, name: &str, remarks: &mut Remarks) -> Column {
-        let mut note = |text: String| remarks.notes.push(format!("Column \"{}\" {text}.", shortened(name)));
+        let mut note = |text: String| remarks.notes.push(format!("{} {text}.", subject(name)));
         let expected = match self.unit.as_deref() {
             None => {
                 note("holds dates or times, read as days since 1899-12-30, as in a spreadsheet".into());
@@ -93,5 +93,19 @@ impl Numeric {
             .extend(self.bad_cells.into_iter().map(|cell| BadCell { column: name.into(), ..cell }));
         self.values.shrink_to_fit();
         Column::number(name, self.values)
+    }
+}
+
+/// How each note on a numeric column begins.
+fn subject(column: &str) -> String {
+    format!("Column \"{}\"", shortened(column))
+}
+
+impl Remarks {
+    pub fn forget_numbers_of(&mut self, column: &str) {
+        let subject = subject(column);
+        self.notes.retain(|note| !note.starts_with(&subject));
+        self.bad_cells.retain(|cell| cell.column != column);
+        self.dates.retain(|name| name != column);
     }
 }

@@ -81,11 +81,7 @@ fn agreed<'a, C: Convention + 'a>(columns: impl Iterator<Item = &'a Clues<C>>) -
 }
 
 /// For a column whose own cells don't tell.
-fn likely_decimal(
-    tally: &Tally,
-    in_file: Option<Decimal>,
-    separator: Option<u8>,
-) -> Option<Decimal> {
+fn likely_decimal(tally: &Tally, in_file: Option<Decimal>, separator: Option<u8>) -> Option<Decimal> {
     let has_commas = tally.decimal.ambiguous[1].is_some();
     match (in_file, separator) {
         // Where commas separate the cells, a stray `2,5` elsewhere isn't enough to make `1.234` a thousand.

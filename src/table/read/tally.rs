@@ -82,7 +82,8 @@ impl Tally {
             }
             Cell::Number(number) => {
                 self.decimal.add(number.clue, times, place);
-                self.has_bare_hundreds |= number.clue == Clue::None && (100.0..1000.0).contains(&number.value);
+                self.has_bare_hundreds |=
+                    number.clue == Clue::None && (100.0..1000.0).contains(&number.value);
                 if self.distinct.len() <= FEW && !self.distinct.contains(&number.value) {
                     self.distinct.push(number.value);
                 }
