@@ -72,14 +72,16 @@ export default async function ({ page, url, printTable }) {
   await page.goto(url);
   await app.done();
   await page.getByLabel("Example").selectOption("saddle");
+  await app.plot.getByText("true derivative").waitFor({ state: "attached" });
+  const rowCount = page.getByRole("textbox", { name: "Rows", exact: true });
+  if (!(await rowCount.isVisible())) await app.unfold("Function");
   for (const rows of ROWS) {
     for (const [job, patterns] of Object.entries(VIEWS)) {
       await radio(job).check();
-      if (job === "Directions")
-        await page.getByRole("textbox", { name: "Rows", exact: true }).fill(`${rows}`);
-      await page.keyboard.press("Tab");
+      await rowCount.fill(`${rows}`);
+      await rowCount.press("Enter");
       await app.plot.getByText(`${rows.toLocaleString("en")} rows with`).waitFor({ state: "attached" });
-      await app.done();
+      await app.status.getByText(/^Done/).waitFor({ timeout: 90_000 });
       for (const [name, pattern] of Object.entries(patterns)) {
         const label = [rows.toLocaleString("en"), `${job}: ${name}`];
         views.push([...label, ...(await watched(page, () => show(radio(name), pattern)))]);

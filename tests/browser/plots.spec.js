@@ -33,7 +33,9 @@ test("a row shows why it has its sign, and a leaf lights its rows", async ({ pag
   await page.mouse.move(...(await stage.place(0.8, 0.5)));
   await expect(stage.figure.getByText(/^Row \d+\s+x: .*Slope: .*\(rises\)/s)).toBeVisible();
   await page.mouse.click(...(await stage.place(0.8, 0.5)));
-  await expect(stage.plot.getByText(/^The slope of f along x at row \d+, shown with 3\d rows/)).toBeAttached();
+  await expect(
+    stage.plot.getByText(/^The slope of f along x at row \d+, shown with 3\d rows/),
+  ).toBeAttached();
   await expect(stage.plot.getByText(/Highlighted: Where x > .*rises/)).toBeAttached();
   await expectSound(page);
 
@@ -138,7 +140,6 @@ test.describe("on a phone", () => {
     expect(density).toBeCloseTo(3, 1);
     await expect(stage.canvas).toHaveCSS("touch-action", "pan-y");
 
-    await stage.canvas.blur();
     await stage.canvas.hover();
     const before = await page.evaluate(() => scrollY);
     await page.mouse.wheel(0, 100);

@@ -13,7 +13,7 @@ use crate::table::wording::{counted, grouped};
 use crate::table::{Column, MISSING, Values};
 
 const BOUNDARY: Stroke = Stroke::solid(Ink::Text, 2.2);
-const CURVE: Stroke = Stroke::solid(Ink::Class(1), 3.0);
+const CURVE: Stroke = Stroke::solid(Ink::Class(1), 2.6);
 const DOT: Mark = Mark::new(Shape::Circle, Ink::Class(0));
 /// After this many classes, marks repeat.
 const CLASS_MARKS: usize = 40;
@@ -150,7 +150,8 @@ impl Stage {
             let mut text = describe_row(&stage.table, &[stage.axes[0], stage.axes[1], stage.target], row);
             if let Some(assessment) = &assessment {
                 let class = assessment.classes.get(row).map(|&class| stage.class_name(&fits, class));
-                text += &format!("\nFormula: {}", class.unwrap_or_else(|| rounded(assessment.values[row])));
+                let answer = class.or(assessment.values.get(row).map(|&value| rounded(value)));
+                text.extend(answer.map(|answer| format!("\nFormula: {answer}")));
                 text += if assessment.held_out[row] == 1 { "\nHeld out for testing" } else { "" };
             }
             text

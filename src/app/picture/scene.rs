@@ -115,7 +115,7 @@ pub enum Ink {
     Fall,
     Steady,
     Unknown,
-    Danger,
+
     Class(usize),
     /// From the lowest value, 0, to the highest, 255.
     Ramp(u8),

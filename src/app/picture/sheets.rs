@@ -12,13 +12,13 @@ use crate::survey::{Coloring, Grid, Model, Sheet, SheetOptions, Span, Window};
 /// Points across and up. Boundaries are refined between them, so they are sharp at any size.
 const MAP_SIZE: [usize; 2] = [220, 200];
 const CURVE_SIZE: [usize; 2] = [800, 1];
-const SURFACE_SIZE: [usize; 2] = [49, 49];
+const SURFACE_SIZE: [usize; 2] = [41, 41];
 
 const CONTOUR: Stroke = Stroke::solid(Ink::Paper, 1.0).faded(0.55);
 
 impl Stage {
     /// What is drawn behind the rows, or in their place.
-    pub(super) fn model(&self) -> Option<Model> {
+    pub fn model(&self) -> Option<Model> {
         match (&self.topic, self.view.kind) {
             (Topic::Signs(_), ViewKind::Heat | ViewKind::Surface) => {
                 Some(Model::Formula(self.sampling.as_ref()?.function.clone()))

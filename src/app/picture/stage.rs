@@ -150,17 +150,14 @@ impl Stage {
 
     /// The user's choices, or else the two inputs that the findings say most about.
     fn choose_axes(&self, work: &Work) -> [usize; 2] {
-        let mut interest: Vec<_> = self.inputs.iter().map(|&input| (input, 0.0)).collect();
+        let is_number = |input: usize| self.column(input).numbers().is_some();
+        let mut interest: Vec<_> =
+            self.inputs.iter().map(|&input| (input, if is_number(input) { 1e-3 } else { 0.0 })).collect();
         let mut credit = |name: &str, amount: f64| {
-            interest
-                .iter_mut()
-                .filter(|(input, _)| self.name(*input) == name)
-                .for_each(|(_, sum)| *sum += amount);
+            if let Some((_, sum)) = interest.iter_mut().find(|(input, _)| self.name(*input) == name) {
+                *sum += amount;
+            }
         };
-        self.inputs
-            .iter()
-            .filter(|&&input| self.column(input).numbers().is_some())
-            .for_each(|&input| credit(self.name(input), 1e-3));
         match &self.topic {
             Topic::Signs(signs) => signs.weigh_inputs(&mut credit),
             // Short formulas count most, since they change least while a search runs.
@@ -186,7 +183,7 @@ impl Stage {
         let across = x.or(best_but(y)).unwrap_or(self.inputs[0]);
         // Bands of a category say less than the target does, unless the findings are about that category.
         let is_telling = |&input: &usize| {
-            self.column(input).numbers().is_some()
+            is_number(input)
                 || !self.allows_curve()
                 || !self.is_numeric()
                 || self.signs().is_some_and(|signs| signs.tests(self.name(input)))
@@ -280,6 +277,9 @@ impl Stage {
         answers: &Answers,
     ) -> Scene {
         let mut note = self.note(answers);
+        if self.is_painted && plane.points.is_empty() {
+            note += "Drag on the plot to paint rows.";
+        }
         if plane.unplaced > 0 {
             note += &format!(" Not shown: {} with a missing value.", counted(plane.unplaced, "row"));
         }

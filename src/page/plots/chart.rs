@@ -1,6 +1,6 @@
 //! Draws a chart: its axes, then its layers.
 
-use super::marks::{arrow, draw_disc, draw_gradients, draw_marks, draw_tangents};
+use super::marks::{MOST_SHAPES, arrow, draw_disc, draw_gradients, draw_marks, draw_tangents};
 use super::pen::{Align, Pen, Type};
 use slopewise::app::picture::{Chart, Frame, Ink, Layer, Raster, Rect, Region, Scale, Stroke, pixel, ramp};
 use slopewise::survey::{Grid, NO_CLASS, Point, Window};
@@ -13,7 +13,15 @@ pub fn draw_chart(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> (Fram
     let frame = draw_axes(pen, chart, window, room);
     let lens = chart.lens.and_then(|detail| frame.lens(detail));
     pen.within(frame.rect, &mut || {
-        chart.layers.iter().for_each(|layer| draw_layer(pen, &frame, layer, lens.is_some()));
+        // A dense cloud would bury the lines behind it.
+        let is_dense = chart.items().is_some_and(|marks| marks.points.len() > MOST_SHAPES);
+        for in_front in [false, true] {
+            let layers = chart
+                .layers
+                .iter()
+                .filter(|layer| in_front == (is_dense && matches!(layer, Layer::Line(..))));
+            layers.for_each(|layer| draw_layer(pen, &frame, layer, lens.is_some()));
+        }
         for layer in &chart.layers {
             // A lone region's sign is plain from its color and its marks, which a label would cover.
             if let Layer::Regions(regions) = layer
@@ -134,7 +142,7 @@ fn draw_layer(pen: &Pen, frame: &Frame, layer: &Layer, has_lens: bool) {
                 }
             }
         }
-        Layer::Line(points, stroke) if stroke.width >= 2.0 => pen.cased_line(&on_screen(points), *stroke),
+        Layer::Line(points, stroke) if stroke.ink == Ink::Text => pen.cased_line(&on_screen(points), *stroke),
         Layer::Line(points, stroke) => pen.line(&on_screen(points), *stroke),
         Layer::Simplex(corners) => {
             let corners = on_screen(corners);

@@ -1,16 +1,16 @@
 //! Turns pointers, the wheel and keys into moves of the camera, picks and paint.
 //!
-//! Invariant: the page scrolls as usual over a plot until the viewer has clicked it or zoomed it.
+//! Invariant: the wheel, and a finger on a plot that isn't zoomed, scroll the page as usual.
 
 use super::Touch;
 use super::canvas::Canvas;
 use super::figure::Camera;
-use leptos::prelude::document;
+use leptos::prelude::window;
 use slopewise::app::picture::{Body, Frame, Rect, rounded};
 use slopewise::survey::Point;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 /// A press that moves fewer pixels than this is a click.
 const SLOP: f64 = 5.0;
@@ -153,15 +153,21 @@ pub fn zoom(canvas: &Rc<Canvas>, steps: i32) -> Option<()> {
 }
 
 fn wheel(canvas: &Rc<Canvas>, event: &WheelEvent) {
-    let has_focus = document().active_element().as_ref() == Some(canvas.element.as_ref());
     // A pinch on a trackpad arrives as a wheel with Ctrl.
-    if event.ctrl_key() || event.meta_key() || has_focus {
+    if event.ctrl_key() || event.meta_key() || !could_scroll(&canvas.figure) {
         event.prevent_default();
         let pixel = pixel_of(canvas, event);
         let pixels =
             event.delta_y() * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 16.0 };
         move_window(canvas, pixel, pixel, libm::exp(-pixels.clamp(-25.0, 25.0) / 120.0));
     }
+}
+
+/// Whether a wheel over the element has anything to scroll. In a frame, the host's page may.
+fn could_scroll(element: &Element) -> bool {
+    let mut boxes = std::iter::successors(element.parent_element(), |inner| inner.parent_element());
+    window().top().ok().flatten() != Some(window())
+        || boxes.any(|outer| outer.scroll_height() > outer.client_height() + 1)
 }
 
 fn key(canvas: &Rc<Canvas>, event: &KeyboardEvent) -> Option<()> {

@@ -5,7 +5,7 @@ use slopewise::app::picture::{Frame, Ink, Mark, Marks, Raster, Rect, Shape, Stro
 use slopewise::survey::{GAP, Point};
 
 /// With more marks than this in view, shapes can't be told apart and paths are too slow: they become dots.
-const MOST_SHAPES: usize = 3000;
+pub const MOST_SHAPES: usize = 3000;
 /// A large path costs more than several small ones.
 const MARKS_PER_PATH: usize = 16;
 const FAINT: f64 = 0.28;
@@ -40,7 +40,7 @@ fn draw_dots(pen: &Pen, frame: &Frame, marks: &Marks, spacing: f64) {
     let density = if coarse { pen.density / 2.0 } else { pen.density };
     let side = ((0.45 * spacing).min(0.3 * pen.em) * density).round().max(density.round()).max(1.0);
     let color = |mark: &Mark| {
-        let ink = if mark.flagged && !mark.faint { Ink::Danger } else { mark.ink };
+        let ink = if mark.flagged && !mark.faint { Ink::Text } else { mark.ink };
         pixel(pen.theme.rgb(ink), if mark.faint { FAINT / 2.0 } else { 0.72 })
     };
     let colors: Vec<_> = marks.marks.iter().map(color).collect();

@@ -17,8 +17,9 @@ use canvas::Canvas;
 use leptos::prelude::*;
 use slopewise::app::picture::Scene;
 use slopewise::survey::{Point, Window};
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
+use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 
 const KEYS: &str =
@@ -74,10 +75,21 @@ pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks
         restyled.track();
         styled.get().into_iter().for_each(Canvas::restyle);
     });
+    // A change only books a turn, in which the scene is then made. With a million rows, making it in the
+    // same task as the change would block the page for too long.
+    let (turn, is_turn) = (Trigger::new(), Rc::new(Cell::new(false)));
     Effect::new(move || {
-        if let Some(figure) = figure.get() {
-            slot.get_or_init(|| enroll(Canvas::new(figure, hooks.clone()))).show(scene());
+        turn.track();
+        let Some(figure) = figure.get() else { return };
+        if is_turn.take() {
+            return slot.get_or_init(|| enroll(Canvas::new(figure, hooks.clone()))).show(scene());
         }
+        let is_turn = is_turn.clone();
+        let take_turn = move || {
+            is_turn.set(true);
+            turn.notify();
+        };
+        set_timeout(take_turn, Duration::ZERO);
     });
     view.into_any()
 }

@@ -4,8 +4,8 @@ use slopewise::app::picture::{Ink, Rgb, ramp};
 use web_sys::HtmlElement;
 
 /// In the order of [`Theme::rgb`], followed by the classes.
-const VARIABLES: [&str; 10] =
-    ["surface", "ink", "muted", "line", "accent", "rise", "fall", "steady", "unknown", "danger"];
+const VARIABLES: [&str; 9] =
+    ["surface", "ink", "muted", "line", "accent", "rise", "fall", "steady", "unknown"];
 const CLASSES: usize = 8;
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl Theme {
             Ink::Fall => 6,
             Ink::Steady => 7,
             Ink::Unknown => 8,
-            Ink::Danger => 9,
+
             Ink::Class(class) => VARIABLES.len() + class % CLASSES,
             Ink::Ramp(level) => return ramp(level),
         }]

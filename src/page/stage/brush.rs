@@ -6,7 +6,7 @@ use crate::plots::Touch;
 use crate::ui::{self, Field, choices, live, when};
 use leptos::prelude::*;
 use slopewise::app::picture::{Brush, CLASS_NAMES, Stage, ViewKind, blank_painting, dab};
-use slopewise::app::{Event, Shared, Source, Work};
+use slopewise::app::{Event, Shared, Source, View, Work};
 use slopewise::table::Table;
 
 const ERASE: &str = "Erase";
@@ -27,7 +27,10 @@ impl Easel {
 
     /// What to show in place of `work` during a stroke.
     pub fn work(self, work: &Work) -> Option<Work> {
-        Some(Work::new(work.settings.clone(), work.view.clone(), Some(self.draft.get()?)))
+        let draft = self.draft.get()?;
+        // The workers have the table from before the stroke, so nothing may be asked of them.
+        let view = View { row: None, formula: None, ..work.view.clone() };
+        Some(Work::new(work.settings.clone(), view, Some(draft)))
     }
 
     pub fn is_ready(self, stage: &Stage) -> bool {

@@ -157,12 +157,12 @@ fn main_plot(show: Show) -> AnyView {
     let Show { app, stage, plane, .. } = show;
     let window = RwSignal::new(None);
     let sheet = app.ask_in_series(move || {
-        let (stage, plane) = stage.get().zip(plane.get())?;
-        Some((stage.series(), stage.sheet_options(&plane, window.get())?))
+        let stage = stage.get().filter(|stage| stage.model().is_some())?;
+        Some((stage.series(), stage.sheet_options(&*plane.get()?, window.get())?))
     });
     let second_sheet = app.ask_in_series(move || {
-        let (stage, plane) = stage.get().zip(plane.get())?;
-        Some((stage.series(), stage.second_sheet_options(&plane, window.get())?))
+        let stage = stage.get().filter(|stage| !stage.overlays.is_empty())?;
+        Some((stage.series(), stage.second_sheet_options(&*plane.get()?, window.get())?))
     });
     let assessment = app
         .ask_in_series(move || stage.get().and_then(|stage| Some((stage.series(), stage.assess_options()?))));
