@@ -1,11 +1,11 @@
 //! Improves one front on one sample: picks a member, changes it, fits and prunes the result.
 
-use super::fitting::{Effort, Fitter, Sample};
+use super::fitting::{Effort, Fitter, Program, Sample};
 use super::front::Front;
-use super::moves::{Cuts, Grower, Scene, flatten, kick, shorten};
+use super::moves::{Cuts, Grower, Scene, flatten, kick, pair, shorten};
 use super::random::Random;
 use super::rules::Rules;
-use super::tree::{Kind, Tree, is_unit};
+use super::tree::{Kind, Tree, is_unit, loose};
 use super::tune;
 use crate::formula::Op;
 use rustc_hash::FxHashSet;
@@ -20,6 +20,7 @@ const MOST_TRIED: usize = 20_000;
 pub struct Bench {
     pub fitter: Fitter,
     grower: Grower,
+    checker: Program,
 }
 
 impl Bench {
@@ -43,6 +44,8 @@ pub struct Climb<'a> {
     pub rules: &'a Rules,
     pub sample: &'a Sample,
     pub terms: &'a [Tree],
+    /// Unless the sample is a transformed view: rows on which a tree must stay sane.
+    pub probes: Option<&'a Sample>,
     pub trail: &'a mut Trail,
     /// For classes: a front by errors, and the largest cost for it.
     pub sharp: Option<(&'a mut Front, usize)>,
@@ -86,6 +89,45 @@ impl Climb<'_> {
         }
     }
 
+    /// Changes a short formula blindly, and judges the result by its errors alone.
+    pub fn hone(&mut self) -> Option<()> {
+        let Self { rules, sample, .. } = *self;
+        *self.bench.work() += 30_000;
+        let (sharp, _) = self.sharp.as_mut()?;
+        let parents = if self.random.chance(0.5) { &self.trail.front } else { &**sharp }.entries();
+        let short = parents.partition_point(|entry| entry.cost <= self.trail.max_cost);
+        let mut tree = parents.get(self.random.below(short.max(1)))?.tree.clone();
+        let kicks = self.random.pick(&[0, 0, 0, 1, 1, 2]);
+        for _ in 0..kicks {
+            tree = kick(&tree, None, sample, self.random)?.tidy();
+        }
+        if kicks == 0 {
+            tree = pair(&tree, sample, self.random);
+        }
+        let mut tree = prepare(tree.affine(1.0, loose(0.0)), rules);
+        let cost = rules.appraise(&tree)?.cost;
+        let bar = Some(sharp.bar(cost)).filter(|&bar| bar > 0.0 && cost <= self.trail.max_cost)?;
+        let fitter = &mut self.bench.fitter;
+        fitter.load(&tree, sample);
+        // A fit points the boundary the right way, but may lose what a lucky start had.
+        let unfitted = tree.clone();
+        fitter.fit(&mut tree, sample, Effort { steps: 2, ..Effort::THOROUGH });
+        if self.random.chance(0.7) {
+            tree = Tree {
+                parts: unfitted.parts.into_iter().zip(tree.parts).map(|(old, new)| (old.0, new.1)).collect(),
+                ..tree
+            };
+            fitter.load(&tree, sample);
+        }
+        let mut errors = fitter.sharpen(&mut tree, sample, 1, self.random);
+        if errors < bar + 2.0 + bar.sqrt() {
+            errors = fitter.sharpen(&mut tree, sample, 10, self.random);
+        }
+        let permitted = || rules.ranges.is_none() || rules.permit(&rules.write(&tree));
+        (errors < bar && fitter.loss.is_finite() && permitted() && sharp.offer(&tree, cost, errors))
+            .then_some(())
+    }
+
     /// Favors members that are new, and those near the best.
     fn choose_parent(&mut self) -> Option<usize> {
         let (entries, best) = (self.trail.front.entries(), self.trail.front.best(self.trail.price));
@@ -118,7 +160,7 @@ impl Climb<'_> {
             }
             return self.settle(child);
         }
-        let (Bench { fitter, grower }, Trail { tried, price, .. }) = (&mut *self.bench, &mut *self.trail);
+        let (Bench { fitter, grower, .. }, Trail { tried, price, .. }) = (&mut *self.bench, &mut *self.trail);
         if tried.len() >= MOST_TRIED || self.random.chance(0.002) {
             tried.clear();
         }
@@ -173,7 +215,9 @@ impl Climb<'_> {
         fitter.fit(&mut tree, sample, Effort { steps: tune(11, 12.0) as usize, bar, tolerance: 0.05 });
         let mut value = Some(sample.nats(fitter.loss) + surprise).filter(|value| value.is_finite())?;
         if value < front.bar(cost) {
-            value += rules.risk(&tree, sample.width);
+            let checker = &mut self.bench.checker;
+            value += self.probes.map_or(0.0, |probes| rules.risk(&tree, checker, probes));
+            fitter.program.work += std::mem::take(&mut checker.work);
         }
         if value < front.bar(cost) && !sample.is_precise(value) {
             value += fitter.optimism(sample);

@@ -4,11 +4,11 @@ use super::fitting::{Effort, Fitter, ONES, Pin, Sample};
 use super::random::Random;
 use super::rules::Rules;
 use super::tree::{Tree, loose};
-use super::tune;
 use crate::formula::{Expr, Node, Op};
 
 /// The nats that rounding one constant may cost. The data can't tell such a difference.
 const ROUNDING_NATS: f64 = 0.15;
+const CHECKED_ROWS: usize = 16;
 
 /// Nothing, if no version of the tree is allowed. A tree that is `tuned` for its errors isn't refitted.
 pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: &mut Fitter) -> Option<Expr> {
@@ -17,7 +17,10 @@ pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: 
         let (scale, _) = fitted.clone().factored();
         fitted = fitted.boundary().affine(loose(scale.abs()), 0.0);
     }
-    polish(&mut fitted, tuned, sample, fitter);
+    fitter.load(&fitted, sample);
+    if !tuned {
+        fitter.fit(&mut fitted, sample, Effort::THOROUGH);
+    }
     let mut rounded = fitted.clone();
     round(&mut rounded, sample, fitter, rules.grammar.has(Op::Div));
     let is_allowed = |expr: &Expr| {
@@ -26,7 +29,11 @@ pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: 
             && rules.grammar.cost_of(expr) <= rules.max_cost
             && rules.permit(expr)
     };
-    [&rounded, &fitted, tree].into_iter().map(|tree| denoised(&rules.write(tree))).find(is_allowed)
+    let write = |tree: &Tree| {
+        let expr = denoised(&rules.write(tree));
+        if rules.units.leave_alone(tree) { expr } else { rounded_again(expr, rules, sample) }
+    };
+    [&rounded, &fitted, tree].into_iter().map(write).find(is_allowed)
 }
 
 /// A typed formula with its constants fitted, and in its own form unless its units had to be changed.
@@ -47,7 +54,8 @@ pub fn refit(expr: &Expr, rules: &Rules, sample: &Sample) -> Option<Expr> {
         }
     });
     let mut tree = tree.affine(if sample.classes { loose(1.0) } else { 1.0 }, 0.0);
-    polish(&mut tree, false, sample, &mut fitter);
+    fitter.load(&tree, sample);
+    fitter.fit(&mut tree, sample, Effort::THOROUGH);
     if sample.classes {
         fitter.sharpen(&mut tree, sample, 30, &mut Random::new(0));
     }
@@ -55,16 +63,6 @@ pub fn refit(expr: &Expr, rules: &Rules, sample: &Sample) -> Option<Expr> {
     let (inner, scale) = tree.parts.remove(0);
     let inner = if scale < 0.0 { inner.call(Op::Neg) } else { inner };
     Some(denoised(&rules.grammar.write(&inner, &rules.inputs)))
-}
-
-fn polish(tree: &mut Tree, tuned: bool, sample: &Sample, fitter: &mut Fitter) {
-    fitter.load(tree, sample);
-    if !tuned {
-        fitter.fit(tree, sample, Effort::THOROUGH);
-        if sample.classes && tune(25, 0.0) > 0.0 {
-            fitter.sharpen(tree, sample, 1, &mut Random::new(0));
-        }
-    }
 }
 
 /// Rounds the loaded tree's constants one by one, while the others make up for it.
@@ -109,6 +107,36 @@ fn round(tree: &mut Tree, sample: &Sample, fitter: &mut Fitter, divides: bool) {
     waiting.into_iter().for_each(|index| bowl.constants[index] = significant(bowl.constants[index], 8));
     fitter.program.set_constants(&bowl.constants);
     fitter.program.store(tree);
+}
+
+/// A change of units can lengthen a constant. This shortens those, so long as the values hardly move.
+fn rounded_again(expr: Expr, rules: &Rules, sample: &Sample) -> Expr {
+    let rows = || (0..sample.count).step_by(sample.count.div_ceil(CHECKED_ROWS));
+    let value = |expr: &Expr, row: usize| {
+        expr.value(|input| {
+            let feature = rules.inputs.iter().position(|other| other == input).expect("it is a feature");
+            rules.units.features[feature].outward(sample.features[feature][row].into())
+        })
+    };
+    let values: Vec<_> = rows().map(|row| value(&expr, row)).collect();
+    let target =
+        |row: usize| if sample.classes { 0.0 } else { rules.units.target.outward(sample.target[row].into()) };
+    let gaps = rows().zip(&values).map(|(row, value)| (target(row) - value).abs());
+    let tolerance = gaps.sum::<f64>() / values.len() as f64 * if sample.classes { 1e-4 } else { 0.02 };
+    let mut nodes = expr.nodes().to_vec();
+    for at in 0..nodes.len() {
+        let Node::Constant(constant) = nodes[at] else { continue };
+        for shorter in (2..=13).map(|digits| significant(constant, digits)) {
+            nodes[at] = Node::Constant(shorter);
+            let trial = Expr::from_postfix(nodes.clone());
+            if shorter == constant
+                || rows().zip(&values).all(|(row, old)| (value(&trial, row) - old).abs() <= tolerance)
+            {
+                break;
+            }
+        }
+    }
+    Expr::from_postfix(nodes)
 }
 
 fn significant(value: f64, digits: usize) -> f64 {

@@ -18,12 +18,15 @@ use super::tune;
 use super::view::View;
 
 pub const ISLANDS: usize = 12;
+/// With more rows than this, a smooth fit already has about the fewest errors.
+const HONED_ROWS: usize = 1500;
 
 /// One target to be explained: a number, or one class against the rest.
 pub struct Problem<'a> {
     pub rules: &'a Rules,
     /// The training rows, or a sample of them, by which all islands' finds are compared.
     pub sample: Sample,
+    pub probes: Sample,
     /// The user's formulas and terms.
     pub starts: &'a [Tree],
     pub terms: &'a [Tree],
@@ -32,7 +35,7 @@ pub struct Problem<'a> {
 impl Problem<'_> {
     /// The nats that a node must save to be worth its place.
     pub fn price(&self) -> f64 {
-        let base = if self.sample.classes { tune(14, 0.9) } else { tune(15, 1.0) };
+        let base = if self.sample.classes { tune(14, 0.8) } else { tune(15, 1.1) };
         base + tune(16, 0.0003) * self.sample.count as f64
     }
 
@@ -127,7 +130,16 @@ impl<'p> Island<'p> {
             // One island keeps to the short formulas, which are those that people read.
             let short = self.number == 1 && !lawful;
             self.home.max_cost = problem.rules.max_cost.min(if short { 9 } else { usize::MAX });
-            self.at_home(problem, bench).step(&Front::default());
+            let hones = short
+                && problem.sample.classes
+                && problem.sample.count <= HONED_ROWS
+                && self.random.chance(0.85);
+            let mut climb = self.at_home(problem, bench);
+            if hones {
+                climb.hone();
+            } else {
+                climb.step(&Front::default());
+            }
         } else if self.decodes(problem, lawful) {
             self.decode(problem, bench);
         } else {
@@ -168,9 +180,10 @@ impl<'p> Island<'p> {
             rules,
             sample,
             terms,
-            trail: &mut self.home,
-            sharp,
-            bound: true,
+probes: Some(&problem.probes),
+trail: &mut self.home,
+sharp,
+bound: true,
             bench,
             random: &mut self.random,
         }
@@ -216,8 +229,8 @@ impl<'p> Island<'p> {
         let Problem { rules, terms, .. } = *problem;
         // A tree for a view isn't the formula yet, so it is checked only once it is brought home.
         let bound = view == View::PLAIN;
-        let mut climb =
-            Climb { rules, sample, terms, trail, sharp: None, bound, bench, random: &mut self.random };
+        let (probes, random) = ((bound && !lawful).then_some(&problem.probes), &mut self.random);
+        let mut climb = Climb { rules, sample, terms, probes, trail, sharp: None, bound, bench, random };
         let known = self.home.front.entries();
         if fresh {
             climb.settle(Tree::constant(sample.center));

@@ -16,6 +16,7 @@ mod island;
 mod laws;
 mod moves;
 mod options;
+mod order;
 mod pool;
 mod random;
 mod report;

@@ -6,9 +6,10 @@ use super::finish::finish;
 use super::fitting::Fitter;
 use super::front::{Entry, Fronts};
 use super::island::Problem;
+use super::order::order;
 use super::rows::{Goal, Rows};
 use super::tree::mix;
-use super::{Baseline, ClassFront, Member, tune};
+use super::{Baseline, ClassFront, Member};
 use crate::crew::Crew;
 use crate::formula::Expr;
 use std::collections::BTreeMap;
@@ -18,7 +19,8 @@ pub struct Reporter<'a> {
     rows: &'a Rows<'a>,
     goal: &'a Goal,
     problem: &'a Problem<'a>,
-    baseline: Baseline,
+    /// The best constant, which is the baseline.
+    constant: Member,
     /// The user's formulas, as typed.
     starts: Vec<Member>,
     /// The members of the last report, by their entries' keys. Scoring is the costly part.
@@ -53,7 +55,7 @@ impl<'a> Reporter<'a> {
             rows,
             goal,
             problem,
-            baseline: rows.baseline(goal, crew).await,
+            constant: rows.constant(goal, crew).await,
             starts,
             scored: BTreeMap::new(),
         }
@@ -109,26 +111,24 @@ impl<'a> Reporter<'a> {
         let best =
             smooth.min_by(|((a, _), _), ((b, _), _)| merit(a).total_cmp(&merit(b))).map(|(_, member)| member);
         let mut members: Vec<_> = self.starts.iter().chain(found.map(|(_, member)| member)).collect();
-        if let Some(best) = best.filter(|_| tune(26, 0.0) > 0.0) {
-            members.retain(|member| {
-                std::ptr::eq(*member, best)
-                    || member.cost > best.cost
-                    || member.train_score < best.train_score
-            });
+        if members.is_empty() {
+            members.push(&self.constant);
         }
-        let front = undominated(members);
+        let front = undominated(&members);
         let suggested =
             best.map_or(front.len(), |best| front.partition_point(|member| member.cost <= best.cost));
-        ClassFront { front, suggested: suggested.saturating_sub(1), baseline: self.baseline.clone() }
+        let baseline =
+            Baseline { train_score: self.constant.train_score, test_score: self.constant.test_score };
+        ClassFront { front, suggested: suggested.saturating_sub(1), baseline }
     }
 }
 
 /// Of equal members, the earliest stays.
-fn undominated(mut members: Vec<&Member>) -> Vec<Member> {
-    members.sort_by(|a, b| a.cost.cmp(&b.cost).then(b.train_score.total_cmp(&a.train_score)));
+fn undominated(members: &[&Member]) -> Vec<Member> {
     let mut front: Vec<Member> = Vec::new();
-    for member in members {
+    for member in order(members.len(), |at| members[at].cost as f32).into_iter().map(|at| members[at]) {
         if front.last().is_none_or(|last| member.train_score > last.train_score) {
+            front.pop_if(|last| last.cost == member.cost);
             front.push(member.clone());
         }
     }

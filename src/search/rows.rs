@@ -2,9 +2,10 @@
 //!
 //! Invariant: no decision here looks at a held-out row.
 
+use super::order::order;
 use super::{Direction, Error, Metric, RowCounts, SearchOptions, held_out};
 use crate::crew::Crew;
-use crate::table::{Column, Table, Values};
+use crate::table::{Column, Table, Values, wording::quoted};
 
 const MOST_CLASSES: usize = 50;
 /// Inputs that the user didn't name are dropped, sparsest first, until this share of the rows is whole.
@@ -97,9 +98,9 @@ impl<'a> Rows<'a> {
             }
             crew.breathe().await;
         }
-        gappy.sort_by_key(|&(in_train, ..)| in_train);
+
         let (enough, mut causes) = (LEAST_WHOLE * self.train.len() as f64, Vec::new());
-        for (_, gaps, column) in gappy {
+        for (_, gaps, column) in order(gappy.len(), |at| gappy[at].0 as f32).into_iter().map(|at| gappy[at]) {
             let is_whole = |row: &u32| !column.is_missing(*row as usize);
             let left = self.train.iter().copied().filter(is_whole).count();
             if may_drop && (left as f64) < enough && self.inputs.len() > 1 {
@@ -161,9 +162,8 @@ impl<'a> Rows<'a> {
             Some(positive) => match classes.iter().position(|(_, label)| label == positive) {
                 Some(at) => Ok(vec![goal(at)]),
                 None => {
-                    let known: Vec<_> =
-                        classes.iter().take(12).map(|(_, label)| format!("\"{label}\"")).collect();
-                    Err(Error::UnknownClass { column, positive: positive.into(), known: known.join(", ") })
+                    let known = quoted(classes.iter().map(|(_, label)| label.as_str()), 12);
+                    Err(Error::UnknownClass { column, positive: positive.into(), known })
                 }
             },
             None if classes.len() == 2 => Ok(vec![goal(1)]),

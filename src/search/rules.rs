@@ -1,5 +1,7 @@
 //! Says which trees are allowed, what they cost, and how improbable they are.
 
+use super::fitting::{Program, Sample, lanes::Spread};
+use super::random::Random;
 use super::tree::{Grammar, Token, Tree};
 use super::units::Units;
 use crate::formula::{Expr, Input, Interval, Op, Ranges, Trend};
@@ -7,6 +9,7 @@ use crate::search::tune;
 
 /// How many boxes a proof may try.
 const BOXES: usize = 24;
+const PROBES: usize = 256;
 
 pub struct Rules {
     pub grammar: Grammar,
@@ -36,11 +39,10 @@ pub struct Appraisal {
 
 fn surprise(op: Op) -> f64 {
     match op {
-        Op::Add | Op::Sub | Op::Neg => 0.0,
-        Op::Mul => 0.0,
-        Op::Div | Op::Square | Op::Sqrt | Op::Log => tune(0, 0.5),
-        Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => tune(1, 1.5),
-        Op::Sin | Op::Cos => tune(2, 4.0),
+        Op::Add | Op::Sub | Op::Neg | Op::Mul => 0.0,
+        Op::Div | Op::Square | Op::Sqrt | Op::Log => tune(0, 0.8),
+        Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => tune(1, 2.5),
+        Op::Sin | Op::Cos => tune(2, 8.0),
     }
 }
 
@@ -68,8 +70,35 @@ impl Rules {
         writable.then_some(appraisal)
     }
 
-    /// The nats to hold against a tree that may be undefined, or far beyond the target's `width`, on new rows.
-    pub fn risk(&self, tree: &Tree, width: f64) -> f64 {
+    /// The nats to hold against a tree that may be undefined, or far beyond the target's range, on new rows.
+    pub fn risk(&self, tree: &Tree, program: &mut Program, probes: &Sample) -> f64 {
+        let doubt = if self.is_surely_defined(tree) { 0.0 } else { tune(12, 6.0) };
+        if self.classes {
+            return doubt;
+        }
+        program.load(tree, probes);
+        let Spread { low, high, .. } = Spread::of(program.result());
+        let excess = libm::log(f64::from(high - low) / (tune(46, 1.5) * probes.width));
+        doubt + tune(44, 5.0) * if excess.is_nan() { 6.0 } else { excess.clamp(0.0, 6.0) }
+    }
+
+    /// Rows that the table could have had: each is a real one with an input or two changed.
+    pub fn probes(&self, sample: &Sample) -> Sample {
+        let (mut random, width) = (Random::new(0), sample.features.count());
+        let mut probes = sample.take(&(0..PROBES).map(|_| random.below(sample.count)).collect::<Vec<_>>());
+        for (feature, reach) in self.reach.iter().enumerate() {
+            for cell in &mut probes.features[feature] {
+                match random.below(2 * width.max(2)) {
+                    0 => *cell = random.pick(&[reach.low, reach.high]) as f32,
+                    1 | 2 => *cell = sample.features[feature][random.below(sample.count)],
+                    _ => {}
+                }
+            }
+        }
+        Sample { width: sample.width, ..probes }
+    }
+
+    fn is_surely_defined(&self, tree: &Tree) -> bool {
         let mut stack = Vec::with_capacity(8);
         self.grammar.spell(tree, &mut |token| {
             let value = match token {
@@ -84,12 +113,7 @@ impl Rules {
             };
             stack.push(value);
         });
-        let (bounds, most) = (stack[0], tune(12, 8.0));
-        match bounds.defined {
-            false => most,
-            true if self.classes => 0.0,
-            true => (tune(44, 2.0) * libm::log(bounds.width() / (3.0 * width))).max(0.0).min(most),
-        }
+        stack[0].defined
     }
 
     /// The formula that the user sees.

@@ -36,7 +36,8 @@ pub async fn find_formulas(
     let mut problems = Vec::new();
     for goal in &rows.goals {
         let Setup { rules, start_trees, terms, .. } = &setup;
-        problems.push(Problem { rules, sample: setup.sample(&rows, goal), starts: start_trees, terms });
+        let sample = setup.sample(&rows, goal);
+        problems.push(Problem { rules, probes: rules.probes(&sample), sample, starts: start_trees, terms });
         crew.breathe().await;
     }
     let mut run = Run::new(&rows, &setup, &problems, options.seed, crew).await;
@@ -140,7 +141,13 @@ impl<'a> Run<'a> {
     }
 
     fn backlog(&self) -> usize {
-        self.reporters.iter().zip(&self.fronts).map(|(reporter, fronts)| reporter.backlog(fronts)).sum()
+        // Combining classes evaluates each one's suggested formula again.
+        let combining = if self.fronts.len() > 1 { 20 } else { 1 };
+        self.reporters
+            .iter()
+            .zip(&self.fronts)
+            .map(|(reporter, fronts)| reporter.backlog(fronts) + combining)
+            .sum()
     }
 
     /// Whether the fit on the samples is good enough that scoring on all rows is worth its time.

@@ -1,7 +1,8 @@
 //! Scores formulas on every row, in double precision.
 
+use super::order::sort_key;
 use super::rows::{Goal, Rows};
-use super::{Baseline, Confusion, Details, Member, Metric, Residuals};
+use super::{Confusion, Details, Member, Metric, Residuals};
 use crate::crew::Crew;
 use crate::formula::Expr;
 
@@ -76,11 +77,9 @@ impl Rows<'_> {
         right / all
     }
 
-    /// The scores of the best constant.
-    pub(super) async fn baseline(&self, goal: &Goal, crew: Crew<'_>) -> Baseline {
+    pub(super) async fn constant(&self, goal: &Goal, crew: Crew<'_>) -> Member {
         let mean = self.train.iter().map(|&row| self.value(goal, row)).sum::<f64>() / self.train.len() as f64;
-        let Member { train_score, test_score, .. } = self.member(goal, &Expr::constant(mean), 1, crew).await;
-        Baseline { train_score, test_score }
+        self.member(goal, &Expr::constant(mean), 1, crew).await
     }
 }
 
@@ -115,12 +114,6 @@ fn fit_of_numbers(pairs: impl ExactSizeIterator<Item = (f64, f64)> + Clone) -> (
         () => f64::from(squares == 0.0),
     };
     (score, Details { rows, undefined, residuals, ..Details::default() })
-}
-
-/// Bits that sort as the number does, and faster.
-fn sort_key(value: f64) -> u64 {
-    let bits = (value + 0.0).to_bits();
-    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }
 
 /// The share of pairs in which the positive row has the higher value, with ties as halves.

@@ -1,6 +1,7 @@
 //! Makes the search's features, rules and samples from the training rows and the user's knowledge.
 
 use super::fitting::Sample;
+use super::order::order;
 use super::random::Random;
 use super::rows::{Goal, Rows};
 use super::rules::Rules;
@@ -239,7 +240,7 @@ fn add_features<'a>(
             rows.iter().for_each(|&row| counts[codes[row as usize] as usize] += 1);
             let mut present: Vec<_> = (0..labels.len()).filter(|&code| counts[code] > 0).collect();
             if present.len() > MOST_LABELS {
-                present.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
+                present = order(labels.len(), |code| -(counts[code] as f32));
                 present.truncate(MOST_LABELS);
                 notes.push(format!("Only the {MOST_LABELS} commonest labels of \"{name}\" were tried."));
             }

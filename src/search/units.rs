@@ -34,6 +34,10 @@ impl Unit {
         (value - self.shift) / self.scale
     }
 
+    pub fn outward(self, value: f64) -> f64 {
+        value * self.scale + self.shift
+    }
+
     fn to_search(self, user: Tree) -> Tree {
         if self == Self::SAME { user } else { user.affine(1.0 / self.scale, -self.shift / self.scale) }
     }

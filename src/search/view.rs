@@ -1,6 +1,7 @@
 //! Other ways to look at a numeric target, in which a law may be easier to climb to.
 
 use super::fitting::Sample;
+use super::order::order;
 use super::random::Random;
 use super::tree::{Grammar, Tree};
 use crate::formula::Op;
@@ -56,9 +57,10 @@ impl View {
         let target: Vec<_> = sample.target[..sample.count].iter().map(transform).collect();
         let mut weights = vec![1.0; target.len()];
         if relative && self.transform != Transform::Log {
-            let mut sizes: Vec<_> = target.iter().map(|y| y.abs()).collect();
-            sizes.sort_by(f32::total_cmp);
-            let small = sizes[sizes.len() / 4].max(1e-4 * sizes[sizes.len() - 1]).max(1e-15);
+            let sizes = order(target.len(), |row| target[row].abs());
+            let [quartile, largest] =
+                [sizes.len() / 4, sizes.len() - 1].map(|rank| target[sizes[rank]].abs());
+            let small = quartile.max(1e-4 * largest).max(1e-15);
             weights = target.iter().map(|y| 1.0 / (1.0 + (y / small) * (y / small))).collect();
         }
         Sample::new(sample.features, target, weights, false)

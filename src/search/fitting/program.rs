@@ -256,7 +256,10 @@ impl Program {
     /// Fills `out` with the derivative by a fitted constant, after [`Program::backward`].
     pub fn derivative(&self, index: usize, out: &mut [f32]) {
         let Weight { sum, term, .. } = self.constant(index);
-        lanes::multiply(out, &self.adjoints[sum], &self.values[term]);
+        // A root's slope is infinite at 0, where such a row says nothing about the constant.
+        lanes::update(out, &self.adjoints[sum], &self.values[term], |_, adjoint, term| {
+            (adjoint * term) & (adjoint * term).abs().simd_lt(1e18)
+        });
     }
 
     /// Writes the weights back into the tree that was loaded.

@@ -4,7 +4,7 @@
 //! the best place on the line: exactly so for a threshold, and to first order otherwise.
 
 use super::{Fitter, Sample, lanes};
-use crate::search::{random::Random, tree::Tree};
+use crate::search::{order::order, random::Random, tree::Tree};
 
 impl Fitter {
     /// Tries `lines` lines from the loaded tree's constants, stores the best in `tree`, and returns its errors.
@@ -54,8 +54,9 @@ fn best_length(values: &[f32], slopes: &[f32], sample: &Sample) -> Option<f64> {
         let change = -sample.weights[row] * sample.target[row] * slopes[row].signum();
         Some((-values[row] / slopes[row], change)).filter(|(position, _)| position.is_finite())
     };
-    let mut crossings: Vec<_> = (0..sample.count).filter_map(crossing).collect();
-    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let crossings: Vec<_> = (0..sample.count).filter_map(crossing).collect();
+    let crossings: Vec<_> =
+        order(crossings.len(), |at| crossings[at].0).into_iter().map(|at| crossings[at]).collect();
     let (mut errors, mut best) = (0.0, None::<(f64, f64)>);
     for pair in crossings.windows(2) {
         errors += f64::from(pair[0].1);

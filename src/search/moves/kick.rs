@@ -17,11 +17,7 @@ pub fn kick(tree: &Tree, donor: Option<&Tree>, sample: &Sample, random: &mut Ran
             7 | 8 => mutate(node, features, random)?,
             9 => node.clone().call(random.pick(&[Op::Square, Op::Sqrt, Op::Log, Op::Exp, Op::Sin, Op::Cos])),
             10 | 11 => node.clone().affine(1.0, loose(0.0)),
-            12 => {
-                let Kind::Input(feature) = node.kind else { return None };
-                let center = sample.features[feature as usize][random.below(sample.count)];
-                node.clone().affine(1.0, -f64::from(center))
-            }
+            12 => centered(node, sample, random)?,
             13 => shake(node, random)?,
             14 => random.pick(&donor.unwrap_or(tree).nodes()).clone(),
             15 => node.clone().join(random.pick(&[Op::Mul, Op::Div]), Tree::input(random.below(features))),
@@ -29,6 +25,33 @@ pub fn kick(tree: &Tree, donor: Option<&Tree>, sample: &Sample, random: &mut Ran
         };
         Some(tree.replacing(site, &new))
     })
+}
+
+/// A new formula that joins two inputs, which are mostly ones that `tree` uses.
+pub fn pair(tree: &Tree, sample: &Sample, random: &mut Random) -> Tree {
+    let mut inputs = tree.nodes();
+    inputs.retain(|node| matches!(node.kind, Kind::Input(_)));
+    let other = Tree::input(random.below(sample.features.count()));
+    inputs.push(&other);
+    let first = inputs.swap_remove(random.below(inputs.len()));
+    let second = if inputs.is_empty() { first } else { random.pick(&inputs) };
+    let changed = match random.below(4) {
+        0 => Some(first.clone().call(random.pick(&[Op::Square, Op::Sqrt, Op::Log]))),
+        _ => centered(first, sample, random),
+    };
+    let (a, b) = (changed.unwrap_or_else(|| first.clone()), second.clone());
+    match random.below(5) {
+        0 => b.join(Op::Div, a),
+        1 => a.join(Op::Div, b),
+        _ => a.join(Op::Mul, b),
+    }
+}
+
+/// An input less its value on some row.
+fn centered(node: &Tree, sample: &Sample, random: &mut Random) -> Option<Tree> {
+    let Kind::Input(feature) = node.kind else { return None };
+    let center = sample.features[feature as usize][random.below(sample.count)];
+    Some(node.clone().affine(1.0, -f64::from(center)))
 }
 
 fn drop_part(node: &Tree, random: &mut Random) -> Option<Tree> {

@@ -9,6 +9,6 @@ mod rewrite;
 mod waves;
 
 pub use grow::{Grower, Scene};
-pub use kick::kick;
+pub use kick::{kick, pair};
 pub use prune::{Cuts, flatten};
 pub use rewrite::shorten;

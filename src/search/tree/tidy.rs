@@ -250,7 +250,8 @@ fn exponential(inside: Tree) -> Tree {
 fn wave(op: Op, inside: Tree, phase: f64) -> Tree {
     let sign = inside.parts[0].1.signum();
     let (terms, phase) = (inside.divided(sign).parts, phase * sign);
-    let quarters = (phase / FRAC_PI_2).round();
+    // A phase that was just rounded a little past an eighth of a turn stays round.
+    let quarters = if phase.abs() <= 1.0 { 0.0 } else { (phase / FRAC_PI_2).round() };
     let rest = phase - quarters * FRAC_PI_2;
     let turn = (quarters + f64::from(op == Op::Cos)).rem_euclid(4.0);
     let weight = if op == Op::Sin { sign } else { 1.0 } * if turn < 2.0 { 1.0 } else { -1.0 };
