@@ -25,10 +25,14 @@ async function runFold({ text, fold }) {
   const { columns } = await readTable(text);
   const target = columns.at(-1);
   const inputs = columns.slice(0, -1).filter(({ kind }) => kind === "number");
-  const whole = [...target.values.keys()].filter((row) => inputs.every(({ values }) => !Number.isNaN(values[row])));
+  const whole = [...target.values.keys()].filter((row) =>
+    inputs.every(({ values }) => !Number.isNaN(values[row])),
+  );
   const part = (tests) => {
     const rows = whole.filter((row) => (row % 4 === fold) === tests);
-    return { columns: [...inputs, target].map((it) => ({ ...it, values: rows.map((row) => it.values[row]) })) };
+    return {
+      columns: [...inputs, target].map((it) => ({ ...it, values: rows.map((row) => it.values[row]) })),
+    };
   };
   const positive = target.kind === "category" ? [...new Set(target.values)].sort()[1] : undefined;
   const options = { target: target.name, positive, seconds: 1, workers: 1, holdout: 0, seed: 1 + fold };
@@ -49,13 +53,20 @@ async function protocol(folder, { api, printTable }) {
   const groups = { classes: [], laws: [], numbers: [] };
   const rows = [];
   for (const kind of ["classification", "regression"]) {
-    for (const file of readdirSync(join(folder, kind)).filter((file) => file.endsWith(".csv") && file !== "truth.csv")) {
+    for (const file of readdirSync(join(folder, kind)).filter(
+      (file) => file.endsWith(".csv") && file !== "truth.csv",
+    )) {
       const [name, text] = [file.slice(0, -4), readFileSync(join(folder, kind, file), "utf8")];
       const folds = [];
       for (const fold of FOLDS) folds.push(await api.evaluate(runFold, { text, fold }));
       groups[kind === "classification" ? "classes" : laws.includes(name) ? "laws" : "numbers"].push(...folds);
       const each = (show) => folds.map(show).join(", ");
-      rows.push([name, each((it) => it.score.toFixed(7)), each((it) => it.size), each((it) => it.evaluations)]);
+      rows.push([
+        name,
+        each((it) => it.score.toFixed(7)),
+        each((it) => it.size),
+        each((it) => it.evaluations),
+      ]);
     }
   }
   printTable(["Table", "Test score by fold", "Nodes", "Evaluations"], rows);
@@ -103,7 +114,13 @@ async function shapes({ api, printTable }) {
     for (const seed of SEEDS) runs.push(await api.evaluate(separate, { ...task, seed }));
     const faultless = runs.filter(({ trainScore }) => trainScore === 1).length;
     const [times, sizes] = [runs.map(({ seconds }) => seconds), runs.map(({ size }) => size)];
-    rows.push([task.name, task.operators, `${faultless} of ${runs.length}`, Math.max(...times).toFixed(2), median(sizes)]);
+    rows.push([
+      task.name,
+      task.operators,
+      `${faultless} of ${runs.length}`,
+      Math.max(...times).toFixed(2),
+      median(sizes),
+    ]);
   }
   printTable(["Shape", "Operators", "Seeds with no error", "Slowest (s)", "Median nodes"], rows);
 }
@@ -120,7 +137,10 @@ async function timeSearch({ rows, classes, options }) {
     : { kind: "number", values };
   const columns = inputs.map((values, index) => ({ name: `x${index}`, kind: "number", values }));
   const began = performance.now();
-  const found = await window.slopewise.findFormulas({ columns: [...columns, { name: "y", ...target }] }, { target: "y", ...options });
+  const found = await window.slopewise.findFormulas(
+    { columns: [...columns, { name: "y", ...target }] },
+    { target: "y", ...options },
+  );
   const seconds = ((performance.now() - began) / 1000).toFixed(2);
   return [seconds, found.evaluations, found.front[found.suggested].testScore.toFixed(3)];
 }
@@ -148,5 +168,6 @@ export default async function formulas(context) {
   await times(context);
   const folder = process.env.SLOPEWISE_BENCH_DATA;
   if (folder) await protocol(folder, context);
-  else console.log("Set SLOPEWISE_BENCH_DATA to a folder of tables to run the comparison with other engines.");
+  else
+    console.log("Set SLOPEWISE_BENCH_DATA to a folder of tables to run the comparison with other engines.");
 }

@@ -2,11 +2,10 @@
 
 use super::fitting::{Effort, Fitter, Program, Sample};
 use super::front::Front;
-use super::moves::{Cuts, Grower, Scene, flatten, kick, pair, shorten};
+use super::moves::{Cuts, Grower, Scene, flatten, kick, shorten};
 use super::random::Random;
 use super::rules::Rules;
 use super::tree::{Kind, Tree, is_unit, loose};
-use super::tune;
 use crate::formula::Op;
 use rustc_hash::FxHashSet;
 
@@ -44,7 +43,7 @@ pub struct Climb<'a> {
     pub rules: &'a Rules,
     pub sample: &'a Sample,
     pub terms: &'a [Tree],
-    /// Unless the sample is a transformed view: rows on which a tree must stay sane.
+    /// Rows on which a tree should stay sane, if that is to be checked.
     pub probes: Option<&'a Sample>,
     pub trail: &'a mut Trail,
     /// For classes: a front by errors, and the largest cost for it.
@@ -78,54 +77,15 @@ impl Climb<'_> {
             }
             return;
         }
-        let mut kicking = self.random.chance(if exact { 0.7 } else { tune(6, 0.4) });
+        let mut kicking = self.random.chance(if exact { 0.7 } else { 0.4 });
         // A child that isn't good enough may be changed again, which crosses small valleys.
         for _ in 0..4 {
             let Some(child) = self.change(&tree, donor.as_ref(), kicking) else { return };
-            if child.taken || !self.random.chance(if kicking { tune(7, 0.5) } else { tune(8, 0.3) }) {
+            if child.taken || !self.random.chance(if kicking { 0.5 } else { 0.3 }) {
                 return;
             }
             (tree, kicking) = (child.tree, self.random.chance(if kicking { 0.15 } else { 0.5 }));
         }
-    }
-
-    /// Changes a short formula blindly, and judges the result by its errors alone.
-    pub fn hone(&mut self) -> Option<()> {
-        let Self { rules, sample, .. } = *self;
-        *self.bench.work() += 30_000;
-        let (sharp, _) = self.sharp.as_mut()?;
-        let parents = if self.random.chance(0.5) { &self.trail.front } else { &**sharp }.entries();
-        let short = parents.partition_point(|entry| entry.cost <= self.trail.max_cost);
-        let mut tree = parents.get(self.random.below(short.max(1)))?.tree.clone();
-        let kicks = self.random.pick(&[0, 0, 0, 1, 1, 2]);
-        for _ in 0..kicks {
-            tree = kick(&tree, None, sample, self.random)?.tidy();
-        }
-        if kicks == 0 {
-            tree = pair(&tree, sample, self.random);
-        }
-        let mut tree = prepare(tree.affine(1.0, loose(0.0)), rules);
-        let cost = rules.appraise(&tree)?.cost;
-        let bar = Some(sharp.bar(cost)).filter(|&bar| bar > 0.0 && cost <= self.trail.max_cost)?;
-        let fitter = &mut self.bench.fitter;
-        fitter.load(&tree, sample);
-        // A fit points the boundary the right way, but may lose what a lucky start had.
-        let unfitted = tree.clone();
-        fitter.fit(&mut tree, sample, Effort { steps: 2, ..Effort::THOROUGH });
-        if self.random.chance(0.7) {
-            tree = Tree {
-                parts: unfitted.parts.into_iter().zip(tree.parts).map(|(old, new)| (old.0, new.1)).collect(),
-                ..tree
-            };
-            fitter.load(&tree, sample);
-        }
-        let mut errors = fitter.sharpen(&mut tree, sample, 1, self.random);
-        if errors < bar + 2.0 + bar.sqrt() {
-            errors = fitter.sharpen(&mut tree, sample, 10, self.random);
-        }
-        let permitted = || rules.ranges.is_none() || rules.permit(&rules.write(&tree));
-        (errors < bar && fitter.loss.is_finite() && permitted() && sharp.offer(&tree, cost, errors))
-            .then_some(())
     }
 
     /// Favors members that are new, and those near the best.
@@ -133,7 +93,7 @@ impl Climb<'_> {
         let (entries, best) = (self.trail.front.entries(), self.trail.front.best(self.trail.price));
         let weight = |at: usize| {
             let nearness = match at.abs_diff(best) as f32 {
-                0.0 => tune(9, 4.0) as f32,
+                0.0 => 4.0,
                 steps if at < best => 0.3 + 2.0 / (1.0 + steps),
                 steps => 2.0 / (1.0 + steps * steps),
             };
@@ -147,7 +107,7 @@ impl Climb<'_> {
     /// The best child of one move.
     fn change(&mut self, tree: &Tree, donor: Option<&Tree>, kicking: bool) -> Option<Fitted> {
         let Self { rules, sample, terms, .. } = *self;
-        if kicking && self.random.chance(tune(41, 0.15)) {
+        if kicking && self.random.chance(0.15) {
             self.bench.fitter.load(tree, sample);
             let child = flatten(tree, &mut self.bench.fitter, self.random)?;
             return self.settle(child);
@@ -155,8 +115,9 @@ impl Climb<'_> {
         if kicking {
             let mut child = kick(tree, donor, sample, self.random)?;
             *self.bench.work() += 10_000;
+            // A free scale and offset let the child make up for what the edit did to its values.
             if !sample.classes && self.random.chance(0.5) {
-                child = child.affine(1.0 + 1e-9, 1e-20);
+                child = child.affine(loose(1.0), loose(0.0));
             }
             return self.settle(child);
         }
@@ -173,7 +134,7 @@ impl Climb<'_> {
             if tried.insert(child.shape()) || (salt == 0 && tried.insert(!child.shape())) {
                 children.push(child);
             }
-            children.len() < tune(10, 2.0) as usize
+            children.len() < 2
         });
         children
             .into_iter()
@@ -212,9 +173,9 @@ impl Climb<'_> {
         fitter.program.work += 1000 * cost as u64;
         fitter.load(&tree, sample);
         let bar = front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
-        fitter.fit(&mut tree, sample, Effort { steps: tune(11, 12.0) as usize, bar, tolerance: 0.05 });
+        fitter.fit(&mut tree, sample, Effort { steps: 12, bar, tolerance: 0.05 });
         let mut value = Some(sample.nats(fitter.loss) + surprise).filter(|value| value.is_finite())?;
-        if value < front.bar(cost) {
+        if value < front.bar(cost) && fitter.loss > sample.floor {
             let checker = &mut self.bench.checker;
             value += self.probes.map_or(0.0, |probes| rules.risk(&tree, checker, probes));
             fitter.program.work += std::mem::take(&mut checker.work);
@@ -233,7 +194,7 @@ impl Climb<'_> {
         if let Some((sharp, _)) = self.sharp.as_mut().filter(|(_, largest)| cost <= *largest) {
             let bar = sharp.bar(cost);
             fitter.program.spend(8);
-            if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + tune(13, 1.0) * bar.sqrt() {
+            if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + bar.sqrt() {
                 let mut tuned = tree.clone();
                 let errors = fitter.sharpen(&mut tuned, sample, 6, self.random);
                 if errors < bar && permitted(&tuned, &mut fitter.program.work) {
@@ -266,7 +227,7 @@ impl Climb<'_> {
 }
 
 /// Tidies a tree, and gives it just the constants that may be fitted.
-fn prepare(mut tree: Tree, rules: &Rules) -> Tree {
+pub fn prepare(mut tree: Tree, rules: &Rules) -> Tree {
     if !rules.grammar.has(Op::Mul) && !rules.grammar.has(Op::Div) {
         tree.edit(&mut |node| {
             if matches!(node.kind, Kind::Sum { .. }) {

@@ -75,9 +75,16 @@ impl Front {
         self.entries[index].tree.clone()
     }
 
-    /// Keeps only what `known` would take.
-    fn keep_news(&mut self, known: &Front) {
-        self.entries.retain(|entry| entry.value < known.bar(entry.cost));
+    /// The entries that `known` would take.
+    pub fn beyond(&self, known: &Front) -> Front {
+        Front {
+            entries: self
+                .entries
+                .iter()
+                .filter(|entry| entry.value < known.bar(entry.cost))
+                .cloned()
+                .collect(),
+        }
     }
 }
 
@@ -85,10 +92,5 @@ impl Fronts {
     pub fn merge(&mut self, other: &Fronts) {
         self.smooth.merge(&other.smooth);
         self.sharp.merge(&other.sharp);
-    }
-
-    pub fn keep_news(&mut self, known: &Fronts) {
-        self.smooth.keep_news(&known.smooth);
-        self.sharp.keep_news(&known.sharp);
     }
 }

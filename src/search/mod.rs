@@ -4,6 +4,7 @@
 //! the `moves`, has `fitting` set its constants, and keeps the best at each cost on a `front`. A `report`
 //! rounds those and scores them on every row.
 
+mod budget;
 mod climb;
 mod combine;
 mod error;
@@ -12,12 +13,15 @@ mod finish;
 mod fitting;
 mod front;
 mod holdout;
+mod hone;
 mod island;
 mod laws;
 mod moves;
 mod options;
 mod order;
+mod outing;
 mod pool;
+mod problem;
 mod random;
 mod report;
 mod rows;
@@ -37,10 +41,3 @@ pub use options::*;
 pub use rows::{Goal, Rows};
 pub use run::find_formulas;
 pub use typed::{ScoreOptions, score_formula};
-
-fn tune(index: usize, default: f64) -> f64 {
-    static VALUES: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..80).map(|i| std::env::var(format!("T{i}")).ok()?.parse().ok()).collect()
-    });
-    VALUES[index].unwrap_or(default)
-}

@@ -5,8 +5,8 @@
 use super::finish::finish;
 use super::fitting::Fitter;
 use super::front::{Entry, Fronts};
-use super::island::Problem;
 use super::order::order;
+use super::problem::Problem;
 use super::rows::{Goal, Rows};
 use super::tree::mix;
 use super::{Baseline, ClassFront, Member};

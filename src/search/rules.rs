@@ -5,7 +5,6 @@ use super::random::Random;
 use super::tree::{Grammar, Token, Tree};
 use super::units::Units;
 use crate::formula::{Expr, Input, Interval, Op, Ranges, Trend};
-use crate::search::tune;
 
 /// How many boxes a proof may try.
 const BOXES: usize = 24;
@@ -40,9 +39,9 @@ pub struct Appraisal {
 fn surprise(op: Op) -> f64 {
     match op {
         Op::Add | Op::Sub | Op::Neg | Op::Mul => 0.0,
-        Op::Div | Op::Square | Op::Sqrt | Op::Log => tune(0, 0.8),
-        Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => tune(1, 2.5),
-        Op::Sin | Op::Cos => tune(2, 8.0),
+        Op::Div | Op::Square | Op::Sqrt | Op::Log => 0.8,
+        Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => 2.5,
+        Op::Sin | Op::Cos => 8.0,
     }
 }
 
@@ -72,14 +71,14 @@ impl Rules {
 
     /// The nats to hold against a tree that may be undefined, or far beyond the target's range, on new rows.
     pub fn risk(&self, tree: &Tree, program: &mut Program, probes: &Sample) -> f64 {
-        let doubt = if self.is_surely_defined(tree) { 0.0 } else { tune(12, 6.0) };
+        let doubt = if self.is_surely_defined(tree) { 0.0 } else { 6.0 };
         if self.classes {
             return doubt;
         }
         program.load(tree, probes);
         let Spread { low, high, .. } = Spread::of(program.result());
-        let excess = libm::log(f64::from(high - low) / (tune(46, 1.5) * probes.width));
-        doubt + tune(44, 5.0) * if excess.is_nan() { 6.0 } else { excess.clamp(0.0, 6.0) }
+        let excess = libm::log(f64::from(high - low) / (1.5 * probes.width));
+        doubt + 5.0 * if excess.is_nan() { 6.0 } else { excess.clamp(0.0, 6.0) }
     }
 
     /// Rows that the table could have had: each is a real one with an input or two changed.

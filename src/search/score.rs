@@ -87,14 +87,19 @@ impl Rows<'_> {
 fn fit_of_numbers(pairs: impl ExactSizeIterator<Item = (f64, f64)> + Clone) -> (f64, Details) {
     let rows = pairs.len();
     let mean = pairs.clone().map(|(target, _)| target).sum::<f64>() / rows as f64;
+    // Squares are taken in units of the largest target, so that they neither overflow nor vanish.
+    let unit =
+        pairs.clone().fold(0.0, |most, (target, _)| if target.abs() > most { target.abs() } else { most });
+    let unit = if unit > 1e-300 { unit } else { 1.0 };
+    let square = |value: f64| (value * (1.0 / unit)) * (value * (1.0 / unit));
     let (mut spread, mut undefined) = (0.0, 0);
     let (mut sum, mut squares, mut absolutes, mut largest_absolute) = (0.0, 0.0, 0.0, 0.0_f64);
     for (target, value) in pairs {
-        spread += (target - mean) * (target - mean);
+        spread += square(target - mean);
         if value.is_finite() {
             let residual = target - value;
             (sum, squares, absolutes) =
-                (sum + residual, squares + residual * residual, absolutes + residual.abs());
+                (sum + residual, squares + square(residual), absolutes + residual.abs());
             largest_absolute = largest_absolute.max(residual.abs());
         } else {
             undefined += 1;
@@ -103,7 +108,7 @@ fn fit_of_numbers(pairs: impl ExactSizeIterator<Item = (f64, f64)> + Clone) -> (
     let count = (rows - undefined) as f64;
     let residuals = (undefined < rows).then(|| Residuals {
         mean: sum / count,
-        root_mean_square: (squares / count).sqrt(),
+        root_mean_square: unit * (squares / count).sqrt(),
         mean_absolute: absolutes / count,
         largest_absolute,
     });

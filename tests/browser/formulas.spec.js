@@ -25,7 +25,9 @@ test("an aborted search leaves its front in the last progress report", async ({ 
     let last;
     const onProgress = (progress) => (last = progress).front && controller.abort();
     const options = { target: "spiral", seconds: 60, signal: controller.signal, onProgress };
-    const error = await window.slopewise.findFormulas(await window.example("spirals"), options).catch((e) => e);
+    const error = await window.slopewise
+      .findFormulas(await window.example("spirals"), options)
+      .catch((e) => e);
     return { name: error.name, last };
   });
   expect(name).toBe("AbortError");

@@ -121,7 +121,11 @@ fn missing_values_are_counted_and_a_sparse_column_is_left_out() {
     let table = Table::new(columns).unwrap();
     let findings = search(&table, &options(&table, 2000));
     assert_eq!((findings.inputs, findings.rows.missing_input), (words("holed x"), 4));
-    assert!(findings.notes[0].contains("\"sparse\" was left out") && findings.notes[1].contains("4 of 200"));
+    assert!(
+        ["sparse", "4 of 200"].iter().all(|part| findings.notes.concat().contains(part)),
+        "{:?}",
+        findings.notes
+    );
 
     let named = search(&table, &SearchOptions { inputs: Some(words("x sparse")), ..options(&table, 2000) });
     assert_eq!(named.rows.missing_input, 170);

@@ -14,7 +14,7 @@ pub use bowl::{Bowl, Pin};
 use lanes::Columns;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 pub use program::{ONES, Program, work_of};
-pub use sample::{Linearized, Sample};
+pub use sample::{Linearized, PENALTIES, Sample};
 use wide::f32x8;
 
 /// The overhead of a pass over the rows, in the unit of work: one simple operation on one row.
@@ -41,7 +41,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const THOROUGH: Self = Self { steps: 25, bar: f64::INFINITY, tolerance: 1e-3 };
+    pub const THOROUGH: Self = Self { steps: 40, bar: f64::INFINITY, tolerance: 1e-3 };
 }
 
 /// The normal equations. Columns are centered on that of the root's offset, if there is one, since
@@ -139,7 +139,7 @@ impl Fitter {
                 }
                 failures += 1;
                 damping = (damping * 20.0).max(1e-3);
-                if failures == 4 || loss <= sample.floor {
+                if failures == 2 + effort.steps.min(40) / 5 || loss <= sample.floor {
                     break;
                 }
             }

@@ -8,6 +8,12 @@ use crate::formula::Op;
 /// The share of a target's square that single precision can't resolve.
 const RESOLUTION: f64 = 1e-10;
 
+/// About the most nats that a sound formula is charged for its operators and risks.
+pub const PENALTIES: f64 = 40.0;
+/// For classes, the price of the mean squared margin. It keeps a fit finite where the classes separate,
+/// and favors the formula that separates them widely.
+const RIDGE: f32 = 0.003;
+
 #[derive(Clone)]
 pub struct Sample {
     /// How many rows there are before padding.
@@ -25,9 +31,6 @@ pub struct Sample {
     pub width: f64,
     /// A numeric fit with this loss or less is exact.
     pub floor: f64,
-    /// For classes, the price of the mean squared margin. It keeps a fit finite where the classes
-    /// separate, and favors the formula that separates them widely.
-    pub ridge: f32,
 }
 
 /// Per-row quantities that make the loss locally a sum of squares: Σ (residual − scale·change)².
@@ -39,8 +42,6 @@ pub struct Linearized {
 }
 
 impl Sample {
-    pub const RIDGE: f32 = 0.003;
-
     /// `features` must be padded already.
     pub fn new(features: Columns, mut target: Vec<f32>, mut weights: Vec<f32>, classes: bool) -> Self {
         let count = target.len();
@@ -61,18 +62,7 @@ impl Sample {
         let floor = RESOLUTION * total(&|y| y * y).clamp(null_loss, 30.0 * null_loss);
         let spread = lanes::Spread::of(&target);
         let width = f64::from(spread.high - spread.low);
-        Self {
-            width,
-            count,
-            features,
-            target,
-            weights,
-            classes,
-            null_loss,
-            center,
-            floor,
-            ridge: Self::RIDGE,
-        }
+        Self { width, count, features, target, weights, classes, null_loss, center, floor }
     }
 
     /// The number of rows after padding.
@@ -116,7 +106,7 @@ impl Sample {
 
     /// Whether a value on a front is that of an exact fit, give or take its penalties.
     pub fn is_exact(&self, value: f64) -> bool {
-        !self.classes && value < self.nats(self.floor) + 25.0
+        !self.classes && value < self.nats(self.floor) + PENALTIES
     }
 
     /// The squared error, or the logistic deviance, of these values. It is infinite if any of them is
@@ -139,7 +129,7 @@ impl Sample {
 
     fn deviance(&self, values: &[f32], at: &mut Linearized) -> f32 {
         let Linearized { scales, residuals, scratch } = at;
-        let ridge = 2.0 * self.ridge / self.count as f32;
+        let ridge = 2.0 * RIDGE / self.count as f32;
         // With margin m and e = exp(−|m|), the loss is log(1 + e) + max(−m, 0), which can't overflow.
         lanes::update(scratch, values, values, |_, value, _| (-value.abs()).fast_max((-30.0).into()));
         Op::Exp.values_f32(scratch, scratch, scales);

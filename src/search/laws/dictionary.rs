@@ -92,11 +92,13 @@ impl Style {
 }
 
 impl<'a> Dictionary<'a> {
-    /// The `hints` count as inputs, or as something simpler still.
+    /// The `hints` count as inputs, or as something simpler still. Without `inputs` they stand alone.
+    /// A `plain` dictionary has only monomials.
     pub fn new(
         grammar: &'a Grammar,
         sample: &Sample,
         hints: Vec<Tree>,
+        inputs: bool,
         plain: bool,
         limit: usize,
         random: &mut Random,
@@ -108,7 +110,7 @@ impl<'a> Dictionary<'a> {
             pool.given(Cow::Owned(hint), 1, program.result());
         }
         let mut features: Vec<_> = (0..sample.features.count()).collect();
-        random.keep(&mut features, INPUTS);
+        random.keep(&mut features, if inputs { INPUTS } else { 0 });
         for feature in features {
             pool.input(feature, &sample.features[feature]);
         }

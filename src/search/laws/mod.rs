@@ -6,18 +6,19 @@
 
 mod dictionary;
 mod hints;
+mod monomials;
 mod pursuit;
 
+use super::fitting::Sample;
 use super::fitting::lanes::{self, Columns};
-use super::fitting::{Effort, Fitter, Sample};
 use super::pool::Term;
 use super::random::Random;
 use super::tree::{Grammar, Tree, loose};
-use super::tune;
 use super::view::{Transform, View};
 use crate::formula::Op;
 use dictionary::{Dictionary, Role};
 pub use hints::hints;
+use monomials::{inner_monomial, log_sizes, outer_powers};
 use pursuit::{Match, Offer, Pursuit};
 
 const ROWS: usize = 64;
@@ -60,32 +61,38 @@ impl<'a> Decoder<'a> {
     pub fn new(
         grammar: &'a Grammar,
         all: &Sample,
-        hints: Vec<Tree>,
+        mut hints: Vec<Tree>,
         size: usize,
-        products: bool,
+
         random: &mut Random,
         work: &mut u64,
     ) -> Self {
         let mut rows: Vec<_> = (0..all.count).collect();
         random.keep(&mut rows, 400);
-        let powers = monomial_powers(&all.take(&rows), work);
+        let wider = all.take(&rows);
+        let powers = outer_powers(&wider, work);
+        if random.chance(0.4) {
+            hints.extend(inner_monomial(&wider, random, work));
+        }
         rows.truncate(ROWS);
         let sample = all.take(&rows);
-        let products = products
+        let products = random.chance(0.5)
             && grammar.has(Op::Mul)
             && sample.features.count() <= ROWS / 4
             && sample.target.iter().all(|&y| y != 0.0);
-        let plain = random.chance(0.25);
+        // A product's plain factors come free, so its other factors may be made of the hints alone.
+        let inputs = !(products && !hints.is_empty() && random.chance(0.5));
+        let plain = inputs && random.chance(0.25);
         let size = if products { size / 2 } else { size } / if plain { 3 } else { 1 };
-        let mut dictionary = Dictionary::new(grammar, &sample, hints, plain, size, random);
+        let mut dictionary = Dictionary::new(grammar, &sample, hints, inputs, plain, size, random);
         let logs = products.then(|| logarithms(&mut dictionary));
-        let price = |term: Term| tune(30, 0.7) as f32 * dictionary.entries[term].complexity as f32;
+        let price = |term: Term| 0.7 * dictionary.entries[term].complexity as f32;
         let prices = match &logs {
             Some((_, factors)) => factors.iter().map(|&(term, _)| price(term)).collect(),
             None => (0..dictionary.entries.len()).map(price).collect(),
         };
         *work += dictionary.pool.work;
-        let credit = (tune(31, 3.0) * dictionary.pool.work as f64) as i64;
+        let credit = (3.0 * dictionary.pool.work as f64) as i64;
         Self { grammar, plain, sample, dictionary, logs, prices, powers, current: None, credit }
     }
 
@@ -135,12 +142,7 @@ impl<'a> Decoder<'a> {
                 &[(&ones, length)],
                 work,
             );
-            return Question {
-                pursuit,
-                view: View::PLAIN,
-                divisor: Tree::constant(1.0),
-                tries: tune(32, 6.0) as usize,
-            };
+            return Question { pursuit, view: View::PLAIN, divisor: Tree::constant(1.0), tries: 6 };
         }
         let mut divided = sample.clone();
         let (mut divisor, divides) = (Vec::new(), random.chance(0.6) && self.grammar.has(Op::Div));
@@ -182,7 +184,7 @@ impl<'a> Decoder<'a> {
             &lists[..1 + usize::from(rational)],
             work,
         );
-        Question { pursuit, view, divisor: Tree::product(divisor), tries: tune(33, 3.0) as usize }
+        Question { pursuit, view, divisor: Tree::product(divisor), tries: 3 }
     }
 
     fn sum(&self, question: &Question) -> Tree {
@@ -224,16 +226,6 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// The logarithm of each value's size. A column with a zero can't be a factor, and gives zeros.
-fn log_sizes(column: &[f32]) -> Vec<f32> {
-    let sizes: Vec<_> = column.iter().map(|value| value.abs()).collect();
-    let mut logs = vec![0.0; column.len()];
-    if !sizes.contains(&0.0) {
-        Op::Log.values_f32(&sizes, &sizes, &mut logs);
-    }
-    logs
-}
-
 fn logarithms(dictionary: &mut Dictionary) -> (Columns, Vec<(Term, Factor)>) {
     let Dictionary { pool, entries } = dictionary;
     let rows = pool.values[0].len();
@@ -264,23 +256,4 @@ fn logarithms(dictionary: &mut Dictionary) -> (Columns, Vec<(Term, Factor)>) {
         }
     }
     (columns, factors)
-}
-
-/// Regresses the target's logarithm on the inputs'.
-fn monomial_powers(sample: &Sample, work: &mut u64) -> Vec<f64> {
-    let width = sample.features.count();
-    if width > ROWS / 4 {
-        return Vec::new();
-    }
-    let logs: Vec<_> = (0..width).map(|feature| log_sizes(&sample.features[feature])).collect();
-    let features = Sample::columns(width, sample.count, |feature, row| logs[feature][row]);
-    let logs =
-        Sample::new(features, log_sizes(&sample.target[..sample.count]), vec![1.0; sample.count], false);
-    let mut tree =
-        Tree::sum((0..width).map(|feature| (Tree::input(feature), loose(0.0))).collect(), loose(0.0));
-    let mut fitter = Fitter::default();
-    fitter.load(&tree, &logs);
-    fitter.fit(&mut tree, &logs, Effort::THOROUGH);
-    *work += fitter.program.work + (40 * width * sample.count) as u64;
-    tree.parts.iter().map(|&(_, power)| power).collect()
 }

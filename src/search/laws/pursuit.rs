@@ -114,7 +114,7 @@ impl Pursuit {
             state.take(pick, offer, &mut self.products, work);
         }
         let first = self.best.merit == f64::INFINITY;
-        let most = if first { 10 } else { (count + random.pick(&[2, 3, 4, 6, 12])).min(MOST_TERMS) };
+        let most = if first { 13 } else { (count + random.pick(&[2, 3, 4, 6, 12])).min(MOST_TERMS) };
         let thrift = if first { 1.0 } else { random.log_between(0.3, 3.0) };
         for turn in count..most {
             if state.residual.norm_squared() < EXACT * self.target.norm_squared() {

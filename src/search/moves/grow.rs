@@ -9,7 +9,6 @@ use crate::search::fitting::{Fitter, Program, Sample};
 use crate::search::pool::{Pool, Term};
 use crate::search::random::Random;
 use crate::search::tree::{Grammar, Kind, Tree, loose};
-use crate::search::tune;
 use std::borrow::Cow;
 
 /// How many inputs one scan looks at.
@@ -212,15 +211,16 @@ impl Leaders {
         for term in 0..inventor.pool.count() {
             self.score(term, &mut inventor.pool, lens, sample);
         }
+        // Each scan keeps to one kind of term: waves, bare terms, or shaped ones.
         let style = inventor.random.below(20);
-        let wavy = style < tune(3, 3.0) as usize && inventor.pool.grammar.can_write(Op::Sin);
+        let wavy = style < 3 && inventor.pool.grammar.can_write(Op::Sin);
         let mut pulls = Vec::new();
         if wavy {
             pulls.resize(sample.rows(), 0.0);
             lanes::multiply(&mut pulls, lens.residuals(), &lens.gains);
         }
-        let fresh =
-            if wavy { 12 } else { (tune(4, 1.0) * (20 + 4 * inventor.inputs.min(10)) as f64) as usize };
+        let fresh = if wavy { 12 } else { 20 + 4 * inventor.inputs.min(10) };
+        // After the fresh terms, the leaders are built upon.
         for turn in 0..fresh + fresh * 2 / 3 {
             let mark = inventor.pool.count();
             let term = if turn >= fresh && !self.terms.is_empty() {
@@ -264,7 +264,7 @@ fn choose_site(nodes: &[&Tree], random: &mut Random) -> (usize, Change) {
     let root = nodes.len() - 1;
     if root == 0 && nodes[0].as_constant().is_some() {
         (root, Add)
-    } else if random.chance(tune(5, 0.25)) {
+    } else if random.chance(0.25) {
         (root, random.pick(&[Add, Add, Add, Add, Add, Modulate, Multiply]))
     } else {
         let change =

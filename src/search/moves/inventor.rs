@@ -120,7 +120,8 @@ impl Inventor<'_, '_> {
     /// A function that changes fastest where a squared distance is near zero.
     fn decay(&mut self, squared: Term) -> Option<Term> {
         let width = self.pool.spread(squared)?.mean * self.random.log_between(0.03, 1.0);
-        match self.random.below(5) {
+        match self.random.below(6) {
+            4 => self.apply(Op::Log, squared, 1.0, width),
             0 | 1 => self.apply(Op::Exp, squared, -1.0 / width, 0.0),
             2 | 3 => self.apply(Op::Div, squared, 1.0, width),
             _ => self.pool.call(Op::Sqrt, squared),

@@ -94,10 +94,13 @@ fn sum(parts: Vec<(Tree, f64)>, mut offset: f64) -> Tree {
     }
     terms.retain(|&(_, weight)| weight != 0.0);
     group_equal_weights(&mut terms);
-    if let ([(term, weight)], 0.0) = (terms.as_mut_slice(), offset)
-        && (*weight == 1.0 || (*weight == -1.0 && absorb_sign(term)))
-    {
-        return terms.remove(0).0;
+    if let ([(term, weight)], 0.0) = (terms.as_mut_slice(), offset) {
+        if *weight < 0.0 && absorb_sign(term) {
+            *weight = -*weight;
+        }
+        if *weight == 1.0 {
+            return terms.remove(0).0;
+        }
     }
     Tree::sum(terms, offset)
 }
