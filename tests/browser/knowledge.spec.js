@@ -87,7 +87,7 @@ test("directions bind the search in one click, and a kept formula seeds the next
   await app.choose("Direction of length", "Falls");
   await expect(app.list("Conflicts").first()).toContainText("The data contradict");
   await app.button("Show rows").click();
-  await expect(app.plot).toContainText("Against the knowledge");
+  await expect(app.tab).toContainText("Ringed on the plot: rows");
   await expectSound(page);
 
   await page.reload();

@@ -1,7 +1,7 @@
 //! Joins directions and formulas: constraints from directions, a formula's check, and a flip's formula.
 
 use super::errand::{self, Scope};
-use super::{entries, entry, kept, paragraph};
+use super::{entries, entry, kept, listed_rows, paragraph};
 use crate::ask::Answer;
 use crate::ui::{self, fold, live, when};
 use crate::{App, stage};
@@ -110,20 +110,10 @@ pub fn slope_check(app: App) -> AnyView {
         vec![
             ui::hint("The sign of the formula's derivative at each row, against the sign that the rows nearby show."),
             answered(answer, move |found| entries("Agreement", found.iter().map(line).collect())),
-            live(move || shown.get().map(|shown| listed_rows(&shown.disagree)).into_any()),
+            live(move || shown.get().map(|shown| listed_rows(shown.disagree.iter().map(|&row| row as usize))).into_any()),
         ]
         .into_any()
     })
-}
-
-/// The plot rings the rows. This names them, for the table and for those who don't see the plot.
-fn listed_rows(rows: &[u32]) -> AnyView {
-    const MOST: usize = 30;
-    let numbers: Vec<_> = rows.iter().take(MOST).map(|row| (row + 1).to_string()).collect();
-    let more = if rows.len() > MOST { format!(" and {} more", rows.len() - MOST) } else { String::new() };
-    (!rows.is_empty())
-        .then(|| ui::hint(format!("Ringed on the plot: rows {}{more}.", numbers.join(", "))))
-        .into_any()
 }
 
 /// Offered for an input whose direction isn't the same everywhere.

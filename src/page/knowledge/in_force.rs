@@ -3,7 +3,7 @@
 use super::domains::Promoting;
 use super::{adder, bridge, entries, entry, paragraph, remove_button, row};
 use crate::ui::{self, Field, choices, fold, live, when};
-use crate::{App, math, stage};
+use crate::{App, stage};
 use leptos::prelude::*;
 use slopewise::app::picture::Overlay;
 use slopewise::app::wording::counted;
@@ -136,7 +136,7 @@ type List = fn(&mut Knowledge) -> &mut Vec<String>;
 fn formulas(app: App, title: &'static str, list: List) -> AnyView {
     let texts = app.select(move |state| std::mem::take(list(&mut state.settings.search.knowledge.clone())));
     let line = move |text: String| {
-        let shown = math::typeset(&text);
+        let shown = super::formula(&text);
         let remove =
             move || app.set(|settings| list(&mut settings.search.knowledge).retain(|other| *other != text));
         entry(shown, vec![remove_button(remove)])
@@ -191,10 +191,13 @@ pub fn conflicts(app: App) -> AnyView {
         (search.knowledge != Knowledge::default()).then_some(ConflictOptions { search })
     });
     let shown = RwSignal::new(None::<String>);
+    let rows = Memo::new(move |_| {
+        Some(
+            answer.get()?.iter().find(|conflict| Some(&conflict.text) == shown.read().as_ref())?.rows.clone(),
+        )
+    });
     stage::overlay(app, move || {
-        let found = answer.get()?;
-        let conflict = found.iter().find(|conflict| Some(&conflict.text) == shown.read().as_ref())?;
-        Some(Overlay::Rows { label: "Against the knowledge".into(), rows: conflict.rows.clone() })
+        Some(Overlay::Rows { label: "Against the knowledge".into(), rows: rows.try_get()?? })
     });
     let line = move |conflict: &Conflict| {
         let text = StoredValue::new(Some(conflict.text.clone()));
@@ -207,5 +210,6 @@ pub fn conflicts(app: App) -> AnyView {
     let list = live(move || {
         answer.get().map(|found| entries("Conflicts", found.iter().map(line).collect())).into_any()
     });
-    vec![leak_warning(app), list].into_any()
+    let listed = live(move || super::listed_rows(rows.get().unwrap_or_default().into_iter()));
+    vec![leak_warning(app), list, listed].into_any()
 }

@@ -2,8 +2,8 @@
 
 use super::domains::Promoting;
 use super::{adder, entries, entry, library, paragraph, remove_button};
+use crate::App;
 use crate::ui::{self, live};
-use crate::{App, math};
 use leptos::prelude::*;
 use slopewise::app::State;
 use slopewise::knowledge::{Item, ItemKind, Library};
@@ -73,10 +73,10 @@ fn line(app: App, item: Item, promoting: Promoting) -> AnyView {
     let target = item.target.as_deref().unwrap_or("the target");
     let (content, caption) = match (item.kind, &item.positive, &item.formula) {
         (ItemKind::Formula, Some(class), _) => {
-            (math::typeset(&item.text), format!("Above 0 where {target} is {class}"))
+            (super::formula(&item.text), format!("Above 0 where {target} is {class}"))
         }
-        (ItemKind::Formula, ..) => (math::typeset(&item.text), format!("Formula for {target}")),
-        (ItemKind::Term, ..) => (math::typeset(&item.text), "Term".into()),
+        (ItemKind::Formula, ..) => (super::formula(&item.text), format!("Formula for {target}")),
+        (ItemKind::Term, ..) => (super::formula(&item.text), "Term".into()),
         (ItemKind::Statement, _, Some(formula)) => {
             (paragraph(&item.text), format!("Statement from {formula}"))
         }

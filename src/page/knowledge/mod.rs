@@ -113,6 +113,19 @@ fn paragraph(text: impl Into<String>) -> AnyView {
     view! { <p>{text}</p> }.into_any()
 }
 
+fn formula(text: &str) -> AnyView {
+    view! { <div class="scrolls" tabindex="0">{crate::math::typeset(text)}</div> }.into_any()
+}
+
+/// The plot rings the rows. This names them, for the table and for those who don't see the plot.
+fn listed_rows(rows: impl ExactSizeIterator<Item = usize>) -> AnyView {
+    const MOST: usize = 30;
+    let more = if rows.len() > MOST { format!(" and {} more", rows.len() - MOST) } else { String::new() };
+    let numbers: Vec<_> = rows.take(MOST).map(|row| (row + 1).to_string()).collect();
+    let text = format!("Ringed on the plot: rows {}{more}.", numbers.join(", "));
+    (!numbers.is_empty()).then(|| ui::hint(text)).into_any()
+}
+
 fn remove_button(press: impl Fn() + 'static) -> AnyView {
     ui::icon_button("quiet small icon-only", ui::Icon::Close, "Remove", press)
 }

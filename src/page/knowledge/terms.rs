@@ -2,8 +2,8 @@
 
 use super::errand::{self, Scope};
 use super::{entries, entry, kept, row};
+use crate::App;
 use crate::ui::{self, live};
-use crate::{App, math};
 use leptos::prelude::*;
 use slopewise::app::Shared;
 use slopewise::knowledge::{Harvest, HarvestOptions, Item, ItemKind, Recurrence};
@@ -102,7 +102,7 @@ fn line(app: App, harvest: &Shared<Harvest>, term: &Recurrence) -> AnyView {
         ui::enabled(use_term, move || app.with(|state| state.settings.can_use(&item.read_value()))),
         ui::enabled(make_column, is_new),
     ];
-    entry(vec![math::typeset(&term.text), ui::hint(caption)].into_any(), buttons)
+    entry(vec![super::formula(&term.text), ui::hint(caption)].into_any(), buttons)
 }
 
 fn add_column(app: App, term: String, harvest: Shared<Harvest>) {

@@ -102,7 +102,9 @@ fn marked(
     name: &'static str,
     value: Box<dyn Fn() -> Option<&'static str> + Send>,
 ) -> AnyView {
-    element.attr(name, value).into_any()
+    // Rebuilt in place, the element would keep following the old `value`. A live view is replaced instead.
+    let element = std::cell::Cell::new(Some(element.attr(name, value).into_any()));
+    live(move || element.take().into_any())
 }
 
 /// A list of small print.
