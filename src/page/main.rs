@@ -1,7 +1,5 @@
 //! The page: shows state and emits events. It never computes a result.
 
-#![allow(dead_code, unused_imports)] // Until every panel has landed.
-
 mod appearance; // The theme and the type size.
 mod ask; // Side questions to the workers.
 mod jobs; // The two main jobs.

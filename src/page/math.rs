@@ -7,6 +7,8 @@ use slopewise::formula::{Math, parse};
 use web_sys::Element;
 
 const MATHML: Option<&str> = Some("http://www.w3.org/1998/Math/MathML");
+/// About as many letters as fit across a phone.
+const LONGEST_PIECE: usize = 20;
 
 /// The formula as mathematics that wraps between terms, with its text as its accessible name.
 pub fn typeset(formula: &str) -> AnyView {
@@ -15,8 +17,13 @@ pub fn typeset(formula: &str) -> AnyView {
     holder.on_load(move |holder| {
         // Leptos may hand over the element that held the formula before.
         holder.set_text_content(None);
+        let mut pieces = Vec::new();
         for term in expr.typeset() {
-            let math = element(&Math::Group("math", vec![term]));
+            pieces.push(Vec::new());
+            break_up(term, &mut pieces);
+        }
+        for piece in pieces {
+            let math = element(&Math::Group("math", piece));
             _ = math.set_attribute("displaystyle", "true");
             _ = math.set_attribute("aria-hidden", "true");
             _ = holder.append_child(&math);
@@ -24,6 +31,31 @@ pub fn typeset(formula: &str) -> AnyView {
     });
     view! { <span class="typeset" role="math" aria-label=formula.to_owned() node_ref=holder></span> }
         .into_any()
+}
+
+/// Adds `math` to the last piece. If it is too long for a line, each of its operators starts another.
+fn break_up(math: Math, pieces: &mut Vec<Vec<Math>>) {
+    let is_long = letters(&math) > LONGEST_PIECE;
+    match math {
+        Math::Group("mrow", parts) if is_long => {
+            for (index, part) in parts.into_iter().enumerate() {
+                if index > 0 && matches!(&part, Math::Text("mo", sign) if ["+", "−", "⋅"].contains(&&**sign))
+                {
+                    // The empty element makes the sign an infix one.
+                    pieces.push(vec![Math::Group("mrow", Vec::new())]);
+                }
+                break_up(part, pieces);
+            }
+        }
+        _ => pieces.last_mut().expect("each term starts a piece").push(math),
+    }
+}
+
+fn letters(math: &Math) -> usize {
+    match math {
+        Math::Text(_, text) => text.chars().count(),
+        Math::Group(_, parts) => parts.iter().map(letters).sum(),
+    }
 }
 
 fn element(math: &Math) -> Element {

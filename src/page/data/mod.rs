@@ -33,7 +33,7 @@ pub fn buttons(app: App) -> AnyView {
     };
     let view_table = ui::icon_button("small", Icon::Table, "Table and columns", move || is_viewing.set(true));
     view! {
-        <div class="pair data-buttons">
+        <div class="data-buttons">
             {opening::file_button(intake)}
             {ui::icon_button("small", Icon::Paste, "Paste", move || is_pasting.set(true))}
             {ui::icon_button("small", Icon::Function, "Function", sample)}

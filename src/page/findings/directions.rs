@@ -108,7 +108,7 @@ fn input(
             <span class="signs">{signs(input).into_iter().map(badge).collect::<Vec<_>>()}</span>
             <strong>{input.input.clone()}</strong>
             {shares(input.counts)}
-            <span class="sentence">{input.summary.clone()}</span>
+            {sentence(&input.summary)}
         </button>
     };
     let details = move || {
@@ -128,7 +128,7 @@ fn input(
             .iter()
             .filter(|doubt| doubt.doubt != Doubt::MissingTarget)
             .map(|doubt| format!("Unknown in {} because {}.", counted(doubt.rows, "row"), doubt.reason));
-        view! { <div class="details">{rules}{ui::hint(format!("Signs of the rows: {}.", tally.join(", ")))}{ui::notes(doubts)}</div> }.into_any()
+        view! { <div class="details">{rules}{ui::hint(format!("Rows: {}.", tally.join(", ")))}{ui::notes(doubts)}</div> }.into_any()
     };
     view! { <li>{head}{when(move || is_shown.get(), details)}</li> }.into_any()
 }
@@ -145,7 +145,7 @@ fn rules(app: App, rules: &[Rule], ordered: bool) -> AnyView {
                 <button type="button" aria-pressed=move || is_chosen().to_string() on:click=choose>
                     {(rule.signs.len() == 1).then(|| badge(rule.sign()))}
                     <span>
-                        <span class="sentence">{rule.text.clone()}</span>
+                        {sentence(&rule.text)}
                         " "
                         <span class="hint">
                             {support(rule)}
@@ -161,6 +161,22 @@ fn rules(app: App, rules: &[Rule], ordered: bool) -> AnyView {
         <ol class="rules" aria-label="Rules">{rules.iter().enumerate().map(item).collect::<Vec<_>>()}</ol>
     }
     .into_any()
+}
+
+/// Keeps each comparison on one line with its number.
+fn sentence(text: &str) -> AnyView {
+    let mut words = text.split_inclusive(' ');
+    let mut parts = Vec::new();
+    while let Some(word) = words.next() {
+        parts.push(if matches!(word, "≤ " | "> ") {
+            let number = words.next().unwrap_or_default();
+            let (kept, space) = number.split_at(number.trim_end().len());
+            view! { <span class="unbroken">{format!("{word}{kept}")}</span>{space.to_owned()} }.into_any()
+        } else {
+            word.to_owned().into_any()
+        });
+    }
+    view! { <span class="sentence">{parts}</span> }.into_any()
 }
 
 fn support(rule: &Rule) -> String {

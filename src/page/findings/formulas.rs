@@ -102,9 +102,9 @@ fn statement(app: App) -> AnyView {
 /// Long formulas are set smaller, so that fewer of them need scrolling.
 fn type_size(formula: &str) -> &'static str {
     match formula.len() {
-        ..32 => "1.375rem",
+        ..32 => "1.25rem",
         32..48 => "1.125rem",
-        _ => "0.9375rem",
+        _ => "1rem",
     }
 }
 
