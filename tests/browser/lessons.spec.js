@@ -69,10 +69,7 @@ const STEPS = {
     scores("Training", 60, 72),
     all(scores("Training", 99), scores("Test", 96)),
     plots(/tree/i),
-    async (app) => {
-      await app.unfold("The decision region");
-      await expect(app.results).toContainText(/ellipse/);
-    },
+    (app) => expect(app.results).toContainText(/ellipse/),
   ],
   spirals: [
     scores("Training", 50, 80),
