@@ -107,7 +107,7 @@ for (const [said, method, error] of [
   ["storage is full", "IDBObjectStore.put", "QuotaExceededError"],
   ["blocks storage", "IDBFactory.open", "SecurityError"],
 ]) {
-  test(`the page says aloud that the browser's ${said}`, async ({ page }) => {
+  test(`the page says aloud that saving fails with a ${error}`, async ({ page }) => {
     await page.addInitScript(
       ([[type, name], error]) => {
         window[type].prototype[name] = () => {

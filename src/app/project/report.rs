@@ -50,7 +50,8 @@ fn directions(found: &Directions) -> String {
     let mut part = element("h2", "Directions");
     for input in &found.inputs {
         part += &(element("h3", &input.input) + &element("p", &input.summary));
-        let rules = input.model.iter().flat_map(|model| &model.rules);
+        // A lone rule would only repeat the summary.
+        let rules = input.model.iter().filter(|model| model.rules.len() > 1).flat_map(|model| &model.rules);
         let rows =
             rules.map(|rule| vec![rule.text.clone(), grouped(rule.rows), wording::percent(rule.purity)]);
         part += &table(&["Rule", "Rows", "Agreeing"], rows.collect());

@@ -107,13 +107,20 @@ fn role(app: App, name: StoredValue<String>, inputs: Memo<Vec<String>>) -> AnyVi
 }
 
 fn distribution(profile: &Profile, is_date: bool) -> AnyView {
+    let end = |value: f64| {
+        if value.fract() == 0.0 && value.abs() < 1e6 {
+            value.to_string().replace('-', "−")
+        } else {
+            quantity(value)
+        }
+    };
     let (counts, mut text) = match &profile.distribution {
         Distribution::Empty => (Vec::new(), "No values".into()),
         Distribution::Numbers { least, most, counts, .. } if is_date => {
             (counts.clone(), format!("{} to {}", date_text(*least), date_text(*most)))
         }
         Distribution::Numbers { least, most, mean, counts } => {
-            (counts.clone(), format!("{} to {}, mean {}", quantity(*least), quantity(*most), quantity(*mean)))
+            (counts.clone(), format!("{} to {}, mean {}", end(*least), end(*most), quantity(*mean)))
         }
         Distribution::Labels { commonest, labels } => {
             let named = commonest

@@ -37,7 +37,7 @@ pub fn table(intake: Intake) -> AnyView {
         </div>
         // The page's own notice is hidden behind the dialog.
         {live(move || notice.get().filter(|text| Some(text) != old_notice.as_ref()).map(ui::error).into_any())}
-        {live(move || ui::notes(remarks.get().map(|remarks| remarks.notes.clone()).unwrap_or_default()))}
+        {live(move || remarks.get().map(|remarks| notes(&remarks.notes)).into_any())}
         {when(move || *part.read() == "columns", move || columns::list(intake, shown))}
         {when(move || *part.read() == "rows", move || rows::grid(app, shown))}
         {ui::fold("Add a computed column", false, move || edit::computed_column(app))}
@@ -45,6 +45,11 @@ pub fn table(intake: Intake) -> AnyView {
         {downloads::buttons(app)}
     }
     .into_any()
+}
+
+fn notes(notes: &[String]) -> AnyView {
+    let list = (!notes.is_empty()).then(|| ui::notes(notes.to_vec()));
+    list.map(|list| view! { <div class="remarks scrolls" tabindex="0" role="group" aria-label="Notes">{list}</div> }).into_any()
 }
 
 fn pager(columns: usize, first: RwSignal<usize>, shown: Memo<Range<usize>>) -> AnyView {

@@ -57,7 +57,6 @@ const MISSING_AMONG_NUMBERS: [&str; 17] = [
 ];
 
 impl Spelling<'_> {
-    #[inline]
     pub fn read<'a>(&self, field: &'a Field) -> Cell<'a> {
         match *field {
             Field::Text(ref text) => self.read_text(text),
@@ -67,7 +66,6 @@ impl Spelling<'_> {
         }
     }
 
-    #[inline]
     pub fn read_text<'a>(&self, text: &'a str) -> Cell<'a> {
         if text.is_empty() || (self.missing.is_some() && self.is_missing_label(text)) {
             return Cell::Missing;

@@ -13,6 +13,7 @@ use super::rows::Rows;
 use super::tally::{Content, Tally};
 use super::{ReadError, ReadOptions, Reading, Remarks, names};
 use crate::crew::Crew;
+use crate::table::limits::{MAX_CELLS, MAX_ROWS};
 use crate::table::{Error, Table};
 
 /// How many cells suggest the plans, and how many are read between breaths.
@@ -103,6 +104,13 @@ impl<'a> Builder<'a> {
         let spelling = Spelling { decimal, date_order, missing: options.missing.as_deref() };
         Self { plan, spelling, tally: Tally::default(), cells, is_full: false }
     }
+
+    fn reserve(&mut self, rows: usize) {
+        match &mut self.cells {
+            Cells::Numeric(cells) => cells.reserve(rows),
+            Cells::Labels(cells) => cells.reserve(rows),
+        }
+    }
 }
 
 /// Fills the builders that aren't full from about `most_cells` cells. If that was all of them, says what
@@ -121,6 +129,15 @@ async fn fill(
         cells += BATCH;
         if cells >= most_cells {
             return Ok(Vec::new());
+        }
+        if cells == BATCH {
+            // Growing a worker's memory step by step is slow.
+            let expected = (1.05 * BATCH.div_ceil(builders.len()) as f64 / rows.fraction()) as usize;
+            let expected = expected.min(MAX_ROWS).min(MAX_CELLS / builders.len());
+            builders
+                .iter_mut()
+                .filter(|builder| !builder.is_full)
+                .for_each(|builder| builder.reserve(expected));
         }
         crew.report("Reading the table", rows.fraction());
         crew.breathe().await;

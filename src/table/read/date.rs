@@ -66,7 +66,11 @@ fn parse_day(text: &str, order: DateOrder) -> Option<Date> {
     use Part::{Month, Short, Year};
     let mut parts = [Short(0); 3];
     let mut count = 0;
-    for word in text.split(['-', '/', '.', ' ', ',']).filter(|word| !word.is_empty()) {
+    for word in text
+        .as_bytes()
+        .split(|byte| matches!(byte, b'-' | b'/' | b'.' | b' ' | b','))
+        .filter(|word| !word.is_empty())
+    {
         if count > 0 || name_among(word, &WEEKDAYS).is_none() {
             *parts.get_mut(count)? = parse_part(word)?;
             count += 1;
@@ -105,24 +109,25 @@ fn either_order(text: &str, year: i16, first: i8, second: i8, order: DateOrder) 
     Some(Date { days, clue })
 }
 
-fn parse_part(word: &str) -> Option<Part> {
-    let (digits, ending) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
-    match digits.len() {
-        0 => name_among(word, &MONTHS).map(|month| Part::Month(month as i8 + 1)),
-        1 | 2 if ending.is_empty() || is_among(ending, &["st", "nd", "rd", "th"]) => {
-            digits.parse().ok().map(Part::Short)
-        }
-        4 if ending.is_empty() => digits.parse().ok().map(Part::Year),
+fn parse_part(word: &[u8]) -> Option<Part> {
+    let (digits, ending) = word.split_at(word.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let number = || digits.iter().fold(0, |number, digit| 10 * number + i16::from(digit - b'0'));
+    match (digits.len(), ending) {
+        (0, _) => name_among(word, &MONTHS).map(|month| Part::Month(month as i8 + 1)),
+        (1 | 2, b"" | b"st" | b"nd" | b"rd" | b"th") => Some(Part::Short(number() as i8)),
+        (4, b"") => Some(Part::Year(number())),
         _ => None,
     }
 }
 
 /// Finds a name that may be cut short, to three letters at the least.
-fn name_among(word: &str, names: &[&str]) -> Option<usize> {
-    if word.len() < 3 || word.as_bytes()[0].is_ascii_digit() {
+fn name_among(word: &[u8], names: &[&str]) -> Option<usize> {
+    if word.len() < 3 || word[0].is_ascii_digit() {
         return None;
     }
-    names.iter().position(|name| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
+    let begins =
+        |name: &&str| name.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    names.iter().position(begins)
 }
 
 /// Seconds after midnight, in UTC if the text gives an offset.

@@ -1,6 +1,6 @@
 //! Splits text into records at a separator.
 //!
-//! Quoted cells go through `csv_core`. Plain ones are borrowed from the text, and the spaces before a
+//! Cells with escapes go through `csv_core`. Others are borrowed from the text, and the spaces before a
 //! cell are skipped first, which the library can't do: `1, "Smith, J"` has two cells.
 
 use super::ReadError;
@@ -109,6 +109,15 @@ impl<'a> Cursor<'a> {
     /// Stops before the separator or line end that follows the cell.
     fn read_quoted(&mut self) -> Result<Field<'a>, ReadError> {
         let (start, bytes) = (self.at, self.file.text.as_bytes());
+        // Most quoted cells have nothing to unescape.
+        let inner = &bytes[start + 1..];
+        if let Some(length) = inner.iter().position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))
+            && inner[length] == b'"'
+            && inner.get(length + 1).is_none_or(|&byte| self.ends_cell[usize::from(byte)])
+        {
+            self.at += length + 2;
+            return Ok(Field::borrowed(&self.file.text[start + 1..][..length]));
+        }
         let mut length = 0;
         self.quoted.reset();
         loop {

@@ -39,6 +39,14 @@ impl Labels {
         self.codes.push(code);
     }
 
+    /// Makes room for so many rows, and for many labels if most rows so far have their own.
+    pub fn reserve(&mut self, rows: usize) {
+        if self.uses.len() > self.codes.len() / 2 {
+            self.code_of.reserve(rows.min(1 << 20));
+        }
+        self.codes.reserve_exact(rows.saturating_sub(self.codes.len()));
+    }
+
     /// The texts by code, which is in order of first appearance.
     fn texts(&self) -> Vec<&str> {
         let mut texts = vec![""; self.uses.len()];
@@ -52,6 +60,9 @@ impl Labels {
         let mut tally = Tally::default();
         for (code, (text, &(times, line))) in self.texts().into_iter().zip(&self.uses).enumerate() {
             tally.add(&spelling.read_text(text), times, || (line, text.into()));
+            if tally.is_mostly_text(self.codes.len()) {
+                break;
+            }
             if code % BATCH == 0 {
                 crew.breathe().await;
             }
@@ -96,6 +107,8 @@ impl Labels {
             }
         }
         // Sorting in ever longer runs leaves time to breathe, since the sort merges the runs that it finds.
+        let mut present: Vec<_> =
+            present.into_iter().map(|(label, code)| (prefix(label), label, code)).collect();
         for length in [BATCH, 8 * BATCH, usize::MAX] {
             for run in present.chunks_mut(length) {
                 run.sort();
@@ -104,7 +117,7 @@ impl Labels {
         }
         let mut recoded = vec![MISSING; texts.len()];
         let mut labels: Vec<String> = Vec::new();
-        for (index, (label, code)) in present.into_iter().enumerate() {
+        for (index, (_, label, code)) in present.into_iter().enumerate() {
             if labels.last().is_none_or(|last| last != label) {
                 labels.push(label.into());
             }
@@ -145,6 +158,13 @@ impl Labels {
         }
         changes
     }
+}
+
+/// Sorts as the label's first bytes do, and is much quicker to compare.
+fn prefix(label: &str) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(label.bytes()).for_each(|(slot, byte)| *slot = byte);
+    u128::from_be_bytes(bytes)
 }
 
 /// What the spellings of one label have in common.

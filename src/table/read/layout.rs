@@ -4,7 +4,7 @@
 //! that is about as wide, and has text where they have values.
 
 use super::ReadError;
-use super::cell::{Cell, Spelling};
+use super::cell::{Cell, Spelling, is_among};
 use super::delimited::SPACES;
 use super::record::{EMPTY, Field, Record};
 use super::separator::most_common;
@@ -29,7 +29,7 @@ pub fn find(head: &[Record], has_header: Option<bool>, separator: Option<u8>) ->
     let found = match has_header {
         Some(false) => None,
         Some(true) => body.header_among(&rows).or(rows.iter().position(|row| body.is_wide(row))),
-        None => body.header_among(&rows),
+        None => body.header_among(&rows).or_else(|| body.short_header(&rows)),
     };
     let mut notes = Vec::new();
     let (mut header, top, mut start) = match found {
@@ -51,6 +51,11 @@ pub fn find(head: &[Record], has_header: Option<bool>, separator: Option<u8>) ->
             counted(above, "line"),
             shortened(opening)
         ));
+    }
+    if let Some(at) =
+        found.filter(|&at| has_header.is_none() && matches!(body.texts_and_values(rows[at]), (0, 1..)))
+    {
+        notes.push(format!("Took the numbers on line {} for the columns' names.", rows[at].line));
     }
     while found.is_some() && start + 1 < rows.len() && body.is_units(rows[start]) {
         notes.push(format!("Skipped line {}, which describes the columns.", rows[start].line));
@@ -95,6 +100,20 @@ fn starts_with_row_names(data: &[&Record], separator: u8) -> bool {
 
 fn cell<'a>(record: &'a Record, column: usize) -> Cell<'a> {
     Spelling::default().read(record.field(column))
+}
+
+fn has_prose(record: &Record) -> bool {
+    record.filled().any(|field| field.text().split(' ').count() >= 3)
+}
+
+fn has_unit(record: &Record) -> bool {
+    const UNITS: [&str; 20] = [
+        "m", "cm", "mm", "km", "g", "kg", "mg", "s", "ms", "min", "h", "days", "years", "l", "ml", "k", "v",
+        "hz", "pa", "usd",
+    ];
+    let is_unit =
+        |text: &str| is_among(text, &UNITS) || text.starts_with(['(', '[', '°', '%']) || text.contains('/');
+    record.filled().any(|field| is_unit(&field.text()))
 }
 
 fn distinct<'a>(fields: impl Iterator<Item = &'a Field<'a>>) -> usize {
@@ -171,8 +190,15 @@ impl Body {
             let (texts, values) = self.texts_and_values(row);
             let names = distinct(row.filled());
             let to_beat = best.map_or(0, |best| distinct(rows[best].filled()));
-            // A header may follow a row of group names, or a blank line below a short block of details.
-            let follows_groups = data_rows == 0 && names > to_beat && best.is_none_or(|best| best + 1 == at);
+            // A header may follow group names, a title with commas in it, or details such as "Run,7". After
+            // a blank line, it may follow a few rows of anything.
+            let is_lesser = |best: usize| {
+                matches!(cell(rows[best], 1), Cell::Number(_) | Cell::Date(_))
+                    || (has_prose(rows[best]) && !has_prose(row))
+            };
+            let is_better =
+                names > to_beat || (names == to_beat && best.is_some_and(is_lesser) && !has_unit(row));
+            let follows_groups = data_rows == 0 && is_better;
             let follows_details = row.follows_blank && names >= to_beat.max(self.filled) && data_rows < 10;
             let repeats = best.is_some_and(|best| rows[best].fields == row.fields);
             let heads_more = rows.len() - at > data_rows.max(1);
@@ -183,6 +209,15 @@ impl Body {
             }
         }
         best
+    }
+
+    /// Too few names, right above the data. Taking them for a title would hide that the rows split wrongly.
+    fn short_header(&self, rows: &[&Record]) -> Option<usize> {
+        let at =
+            rows.iter().position(|row| self.is_wide(row)).filter(|&at| at > 0 && !rows[at].follows_blank)?
+                - 1;
+        let (texts, values) = self.texts_and_values(rows[at]);
+        (texts >= 2 && values == 0 && !rows[at].opening().ends_with(':')).then_some(at)
     }
 
     /// Whether the first row numbers the columns, as years, wavelengths or 0, 1, 2 do, and the next doesn't.
@@ -196,7 +231,11 @@ impl Body {
             let [first, second, ..] = values[..] else { return false };
             let is_year = |value: f64| (1800.0..2200.0).contains(&value) && value.fract() == 0.0;
             let is_even = values.windows(2).all(|pair| pair[1] - pair[0] == second - first);
-            let counts_from_zero = first == 0.0 && second == 1.0 && values.len() >= 3;
+            // Among small whole numbers, a first row of 0, 1, 2 may be chance.
+            let has_fraction =
+                |column| matches!(cell(rows[1], column), Cell::Number(next) if next.value.fract() != 0.0);
+            let counts_from_zero =
+                first == 0.0 && second == 1.0 && values.len() >= 3 && self.valued_columns().any(has_fraction);
             let are_years = values.is_sorted_by(|a, b| a < b) && values.iter().all(|&value| is_year(value));
             are_years || (is_even && second > first && (counts_from_zero || values.len() >= 6))
         };
@@ -212,6 +251,7 @@ impl Body {
                 && !record.field(column).text().starts_with(['(', '['])
         };
         let is_dashes = record.filled().all(|field| matches!(&*field.text(), "-" | "–" | "[-]"));
-        is_dashes || values == 0 && (texts >= 2 || (texts == 1 && !(0..self.valued.len()).any(has_label)))
+        let describes = texts >= 2 && (has_unit(record) || has_prose(record));
+        is_dashes || (values == 0 && texts > 0 && (describes || !(0..self.valued.len()).any(has_label)))
     }
 }

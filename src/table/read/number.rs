@@ -35,35 +35,43 @@ pub fn is_currency(unit: &str) -> bool {
 }
 
 /// `decimal` matters only to a number such as `1,234`.
-#[inline]
 pub fn parse(text: &str, decimal: Decimal) -> Option<Number<'_>> {
-    parse_short(text.as_bytes(), decimal).or_else(|| parse_any(text, decimal))
+    parse_short(text.as_bytes(), decimal, 0).or_else(|| parse_any(text, decimal))
 }
 
 /// The commonest form, quickly: a sign, up to 15 digits and one mark. The digits and the power of ten are
-/// then exact, so their quotient is correctly rounded.
-#[inline]
-fn parse_short(text: &[u8], decimal: Decimal) -> Option<Number<'static>> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let (sign, body) = text.strip_prefix(b"-").map_or((1.0, text), |body| (-1.0, body));
-    if body.len() > 15 || !body.last()?.is_ascii_digit() {
+/// then exact, so their quotient is correctly rounded. The mark is moved left by `shift` places, up to 2.
+#[inline(always)]
+pub fn parse_short(text: &[u8], decimal: Decimal, shift: usize) -> Option<Number<'static>> {
+    const POWERS: [f64; 17] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
+    // Signs are as good as random, so a branch on them would often be mispredicted.
+    let minus = u8::from(*text.first()? == b'-');
+    let body = &text[usize::from(minus)..];
+    if body.is_empty() || body.len() > 15 {
         return None;
     }
-    let (mut digits, mut mark_at) = (0_i64, None);
-    for (at, &byte) in body.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
-            b'.' | b',' if mark_at.is_none() => mark_at = Some(at),
-            _ => return None,
-        }
+    let (digits, at) = append_digits(0, body);
+    let signed = |digits: i64| f64::from_bits((digits as f64).to_bits() | (u64::from(minus) << 63));
+    let (mark, fraction) = match &body[at..] {
+        [] => return Some(Number::plain(signed(digits) / POWERS[shift])),
+        [mark @ (b'.' | b','), fraction @ ..] => (mark_of(*mark), fraction),
+        _ => return None,
+    };
+    let (digits, places) = append_digits(digits, fraction);
+    if places == 0 || places < fraction.len() {
+        return None;
     }
-    let whole = sign * digits as f64;
-    let Some(at) = mark_at else { return Some(Number::plain(whole)) };
-    let (mark, places) = (mark_of(body[at]), body.len() - at - 1);
     let clue = if may_group(&body[..at], places) { Clue::Ambiguous(mark) } else { Clue::Shows(mark) };
     let groups = clue == Clue::Ambiguous(mark) && mark != decimal;
-    Some(Number { value: if groups { whole } else { whole / POWERS[places] }, clue, unit: "" })
+    Some(Number { value: signed(digits) / POWERS[shift + if groups { 0 } else { places }], clue, unit: "" })
+}
+
+/// Appends the digits that `text` begins with to `number`, and says how many there were.
+#[inline]
+fn append_digits(number: i64, text: &[u8]) -> (i64, usize) {
+    let digits = text.iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10);
+    digits.fold((number, 0), |(number, count), digit| (10 * number + i64::from(digit), count + 1))
 }
 
 fn mark_of(byte: u8) -> Decimal {
@@ -77,11 +85,27 @@ fn may_group(before: &[u8], places: usize) -> bool {
 }
 
 fn parse_any(text: &str, decimal: Decimal) -> Option<Number<'_>> {
+    // A date has such a mark inside it, and would take long to fail otherwise.
+    if let [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', _, ..]
+    | [b'0'..=b'9', b'/', ..]
+    | [b'0'..=b'9', b'0'..=b'9', b'/' | b':', ..] = text.as_bytes()
+        && text.len() >= 8
+    {
+        return None;
+    }
     if let Ok(value) = text.parse::<f64>()
         && !text.starts_with('+')
     {
         let clue = if text.contains('.') { Clue::Shows(Decimal::Point) } else { Clue::None };
         return (!value.is_nan()).then_some(Number { value, clue, unit: "" });
+    }
+    // Most sums of money and percentages are a short number beside one sign.
+    let money =
+        text.strip_prefix(CURRENCY_SIGNS).map(|digits| (digits, &text[..text.len() - digits.len()], 0));
+    if let Some((digits, unit, shift)) = money.or_else(|| Some((text.strip_suffix('%')?, "%", 2)))
+        && let Some(number) = parse_short(digits.as_bytes(), decimal, shift)
+    {
+        return Some(Number { unit, ..number });
     }
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let text = bracketed.unwrap_or(text);
@@ -154,7 +178,8 @@ fn parse_digits(text: &[u8], decimal: Decimal, shift: i32) -> Option<(f64, Clue<
         whole.iter().chain(fraction).filter(|byte| byte.is_ascii_digit()).map(|&byte| char::from(byte)),
     );
     let power = i32::from(exponent.unwrap_or(0)) + shift - fraction.len() as i32;
-    std::fmt::Write::write_fmt(&mut digits, format_args!("e{power}")).ok()?;
+    digits.push('e');
+    digits += &power.to_string();
     Some((digits.parse().ok()?, clue))
 }
 

@@ -1,6 +1,7 @@
 //! Collects a column of numbers or dates, and points at the cells that are neither.
 
 use super::cell::{Cell, Spelling};
+use super::number::parse_short;
 use super::record::Field;
 use super::tally::{Content, Tally};
 use super::{BadCell, Remarks};
@@ -27,7 +28,14 @@ impl Numeric {
 
     #[inline]
     pub fn push(&mut self, field: &Field, line: usize, spelling: &Spelling, tally: &mut Tally) {
-        let cell = spelling.read(field);
+        // The commonest cell takes the shortest way.
+        let short = match field {
+            Field::Text(text) if spelling.missing.is_none() => {
+                parse_short(text.as_bytes(), spelling.decimal, 0)
+            }
+            _ => None,
+        };
+        let cell = short.map_or_else(|| spelling.read(field), Cell::Number);
         tally.add(&cell, 1, || (line, field.text().into()));
         let value = match (cell, &self.unit) {
             (Cell::Missing, _) => f64::NAN,
@@ -36,6 +44,10 @@ impl Numeric {
             _ => self.reject(field, line),
         };
         self.values.push(value);
+    }
+
+    pub fn reserve(&mut self, rows: usize) {
+        self.values.reserve_exact(rows.saturating_sub(self.values.len()));
     }
 
     #[cold]

@@ -119,6 +119,11 @@ impl Tally {
         if self.dates > numbers { (Content::Dates, self.dates) } else { (Content::Numbers { unit }, numbers) }
     }
 
+    /// Whether the column holds labels, whatever the rest of its rows hold.
+    pub fn is_mostly_text(&self, rows: usize) -> bool {
+        2 * self.texts > rows
+    }
+
     /// What the column holds if it must be numeric.
     pub fn values(&self) -> Content {
         self.likeliest_values().0
