@@ -88,7 +88,8 @@ impl Signs {
 
         // An input with one direction everywhere keeps it in every leaf of the joint tree.
         let varying: Vec<_> = (0..count).filter(|&index| models[index].0.rules.len() > 1).collect();
-        let (tree, leaves) = learner.tree(crew, &votes(&varying), price).await;
+        let joint_price = price * (varying.len() as f32).sqrt(); // More inputs offer more small gains.
+        let (tree, leaves) = learner.tree(crew, &votes(&varying), joint_price).await;
         let (all, mut rules) = ((0..count).collect::<Vec<_>>(), Vec::new());
         for leaf in leaves {
             crew.breathe().await;

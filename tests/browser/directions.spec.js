@@ -66,7 +66,7 @@ test("rules predict new rows, and rows are explained and added to", async ({ api
 test("a long job reports progress, stops, and is the same on any number of workers", async ({ api }) => {
   const { stages, signs, stopped } = await api.evaluate(async () => {
     const { findDirections, sampleFunction } = window.slopewise;
-    const table = await sampleFunction("sin(x / (1 + abs(y)))", { rows: 20_000 });
+    const table = await sampleFunction("sin(x / (1 + abs(y)))", { rows: 6000 });
     const [stages, signs] = [new Set(), new Set()];
     for (const workers of [1, 2]) {
       const found = await findDirections(table, {

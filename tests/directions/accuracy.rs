@@ -12,7 +12,7 @@ fn the_papers_functions_get_98_percent_of_their_signs() {
             (0..10).map(|seed| function.mistakes(Method::Auto, 1000, seed).unwrap()).collect();
         let slopes = samples.iter().map(|wrong| wrong.slopes).sum::<f64>() / 10.0;
         let marks = samples.iter().map(|wrong| wrong.marks).sum::<f64>() / 10.0;
-        assert!(slopes < 0.02 && marks < 0.025, "{}: {slopes} and {marks}", function.name);
+        assert!(slopes < 0.02 && marks < 0.02, "{}: {slopes} and {marks}", function.name);
     }
 }
 
@@ -142,4 +142,21 @@ fn a_few_wild_cells_change_nothing() {
     (target[3], target[99], points[7][1]) = (9999.0, -500.0, 9999.0);
     let found = find(&Table::new([inputs_of(&points), vec![Column::number("f", target)]].concat()).unwrap());
     assert_eq!(found.inputs.iter().map(leaf_signs).collect::<Vec<_>>(), ["-+", "-", "0"]);
+}
+
+#[test]
+fn a_large_table_is_sampled_for_the_trend_and_still_mended_locally() {
+    let f: fn(&[f64]) -> f64 = |x| x[1].atan2(x[0]) + (3.0 * x[0] / (1.0 + x[1].abs())).sin();
+    let points = Dice::new(1).points(30_000, 2, 2.0);
+    let found = find(&table_of(&points, f));
+    assert!(mistakes(&found, &points, f).marks < 0.003, "{:?}", found.notes);
+    assert_eq!(rules(&found.inputs[0]).iter().map(|rule| rule.rows).sum::<usize>(), 30_000);
+}
+
+#[test]
+fn a_grid_gets_its_signs_from_its_levels() {
+    let level = |step: usize| (step % 20) as f64 / 3.0 - 3.1;
+    let points: Vec<_> = (0..400).map(|row| vec![level(row), level(row / 20)]).collect();
+    let f: fn(&[f64]) -> f64 = |x| x[0].hypot(x[1]).sin();
+    assert!(mistakes(&find(&table_of(&points, f)), &points, f).marks < 0.04);
 }

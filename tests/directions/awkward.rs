@@ -158,3 +158,24 @@ fn bad_requests_name_their_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn more_inputs_than_can_be_held_fixed_still_give_up_the_few_that_matter() {
+    let mut dice = Dice::new(1);
+    let points = dice.points(200, 300, 1.0);
+    let found = find(&table_of(&points, |x| x[5] - x[250] + 0.1 * dice.normal()));
+    let directed = found.inputs.iter().filter(|input| !["0", "?"].contains(&leaf_signs(input).as_str()));
+    let summaries: Vec<_> = directed.map(|input| input.summary.as_str()).collect();
+    assert_eq!(summaries, ["f rises with x5.", "f falls with x250."]);
+}
+
+#[test]
+fn categories_of_many_labels_are_held_fixed() {
+    let mut dice = Dice::new(1);
+    let labels: Vec<_> = (0..40).map(|group| format!("group {group}")).collect();
+    let points: Vec<_> = (0..800).map(|row| vec![f64::from(row % 40) + dice.within(3.0)]).collect();
+    let target = (0..800).map(|row| 2.0 * (row % 40) as f64 - points[row][0] + dice.normal()).collect();
+    let groups = Column::category("group", (0..800).map(|row| Some(labels[row % 40].as_str())));
+    let table = Table::new([inputs_of(&points), vec![groups, Column::number("f", target)]].concat()).unwrap();
+    assert_eq!(leaf_signs(&find(&table).inputs[0]), "-");
+}

@@ -150,7 +150,9 @@ impl<'a> Judge<'a> {
         let is_clear = strength.abs() >= self.thresholds[input];
         let is_exactly_flat = !is_clear && error < EXACT && trend.link.kind != Kind::Odds;
         if is_exactly_flat || effect + error < NEGLIGIBLE * variation {
-            return Verdict { slope, mark: Mark::STEADY, strength: f64::INFINITY.copysign(slope) };
+            // The sign of mere rounding would differ between units.
+            let strength = f64::INFINITY.copysign(if is_clear { slope } else { 1.0 });
+            return Verdict { slope, mark: Mark::STEADY, strength };
         }
         let mark = if is_clear {
             Mark::of(strength, Doubt::Noise)

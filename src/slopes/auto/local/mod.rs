@@ -16,11 +16,18 @@ pub use sites::{Field, Metric};
 pub use tuning::{MOST_DIMS, Outlook, Tuner};
 
 /// About how many patches of each size cover a row, if there is time for them.
-const OVERLAP: f64 = 10.0;
+const OVERLAP: f64 = 20.0;
 /// A cap on the multiplications spent on the patches of one size.
-const MOST_WORK: f64 = 1.5e9;
+const MOST_WORK: f64 = 1.2e9;
 /// Up to this size, patches of half the size are added to get closer to jumps and corners.
 const LARGEST_SIZE_TO_HALVE: usize = 120;
+
+/// What a row's own miss adds to a patch's error.
+const OWN_MISS: f64 = 0.2;
+/// The patches overlap, so blending them cancels only some of their error.
+const ERROR_AFTER_BLENDING: f64 = 0.55;
+/// What the variance between the patches' slopes adds to that of their blend.
+const DISAGREEMENT: f64 = 0.12;
 
 pub struct Patchwork {
     sites: Sites,
@@ -103,7 +110,7 @@ pub struct Blender<'a> {
     room: Vec<f64>,
     /// The last point's patches, each with its layer and weight.
     shares: Vec<(&'a Layer, &'a Patch, f64)>,
-    /// By coordinate, the weighted sums of the slopes, of their squares and of their variances.
+    /// By coordinate, the weighted sums of the slopes, of their squares and of their errors.
     sums: Vec<[f64; 3]>,
 }
 
@@ -135,15 +142,15 @@ impl Blender<'_> {
             let area = patch.radius * patch.radius;
             let remoteness = 1.0 + 2.0 * distance_squared / area;
             let trust =
-                area / (patch.error + resolution / 20.0 + miss * miss / 8.0) / (remoteness * remoteness);
+                area / (patch.error + resolution / 20.0 + OWN_MISS * miss * miss) / (remoteness * remoteness);
             let weight = trust * trust;
             for (dim, &(input, stretch)) in numbers.iter().enumerate() {
                 let slope =
                     patch.trend_share * reading.slopes[input] + stretch * self.gradient[dim] / patch.radius;
-                let [own, inherited] = patch.variances[dim];
-                // The patches overlap, so blending them only halves their own variance.
-                let variance = own * stretch * stretch / 2.0 + inherited * reading.variances[input];
-                for (sum, value) in self.sums[dim].iter_mut().zip([slope, slope * slope, variance]) {
+                let [own, inherited] = patch.slope_errors[dim];
+                let error =
+                    ERROR_AFTER_BLENDING * own * stretch + inherited * reading.variances[input].sqrt();
+                for (sum, value) in self.sums[dim].iter_mut().zip([slope, slope * slope, error]) {
                     *sum += weight * value;
                 }
             }
@@ -153,9 +160,9 @@ impl Blender<'_> {
         if total > 0.0 {
             reading.level = level / total;
             for (&(input, _), sums) in numbers.iter().zip(&self.sums) {
-                let [slope, square, variance] = sums.map(|sum| sum / total);
+                let [slope, square, error] = sums.map(|sum| sum / total);
                 reading.slopes[input] = slope;
-                reading.variances[input] = variance + (square - slope * slope).max(0.0) / 4.0;
+                reading.variances[input] = error * error + DISAGREEMENT * (square - slope * slope).max(0.0);
             }
         }
     }

@@ -36,9 +36,9 @@ pub struct Patch {
     pub coefficients: Vec<f64>,
     /// The mean squared leave-one-out error.
     pub error: f64,
-    /// By coordinate, the variance of the slope at the anchor: the patch's own, and the share of the
+    /// By coordinate, the standard error of the slope at the anchor: the patch's own, and the share of the
     /// trend's that it inherits where it leaves the slope to the trend.
-    pub variances: Vec<[f64; 2]>,
+    pub slope_errors: Vec<[f64; 2]>,
 }
 
 pub struct Monomials {
@@ -163,18 +163,19 @@ impl<'a> Fitter<'a> {
         let mass: f64 = self.weights.iter().sum();
         let inverse_roots: Vec<_> =
             (1..count.min(dims + 1)).map(|linear| factor.inverse_root(linear)).collect();
-        let (coefficients, variances) = (Vec::new(), vec![[0.0; 2]; dims]);
-        let mut patch = Patch { anchor, radius, trend_share: 0.0, coefficients, error: ROUNDING, variances };
+        let (coefficients, slope_errors) = (Vec::new(), vec![[0.0; 2]; dims]);
+        let mut patch =
+            Patch { anchor, radius, trend_share: 0.0, coefficients, error: ROUNDING, slope_errors };
         for (candidate, share) in self.shares(|candidate| candidate.total) {
             let (used, error) = (candidate.coefficients, candidate.total / mass + ROUNDING);
             patch.coefficients.resize(patch.coefficients.len().max(used), 0.0);
             add_scaled(&mut patch.coefficients, share, &coordinates[candidate.base as usize][..used]);
             patch.trend_share += share * f64::from(candidate.base == Base::Trend);
             patch.error += share * error;
-            for (dim, [own, inherited]) in patch.variances.iter_mut().enumerate() {
+            for (dim, [own, inherited]) in patch.slope_errors.iter_mut().enumerate() {
                 if dim + 1 < used && !factor.is_dependent(dim + 1) {
                     let root = &inverse_roots[dim][..used];
-                    *own += share * error * dot(root, root) / (radius * radius);
+                    *own += share * (error * dot(root, root)).sqrt() / radius;
                 } else {
                     *inherited += share;
                 }

@@ -149,11 +149,16 @@ impl Tuner<'_> {
         if self.outlook == Outlook::Needed {
             return Some(best);
         }
+        // Narrow patches that gain little are mostly following noise.
+        if !best.helps(3.0, 0.25) {
+            size = (4 * full_degree).min(sites.sites.len());
+            best = self.trial(sites, monomials, size).await;
+        }
         while size < LARGEST_SIZE.min(sites.sites.len() / 2) && (size < 3 * best.size || size < full_degree) {
             size = size * 8 / 5;
             let trial = self.trial(sites, monomials, size).await;
             // Slopes suffer more from noise than values do, so a tie goes to the wider fit.
-            if trial.lead_over(&best) > -0.01 {
+            if trial.lead_over(&best) > -0.003 {
                 best = trial;
             }
         }

@@ -5,6 +5,7 @@
 
 mod adjust;
 mod factor;
+mod groups;
 mod link;
 mod menu;
 mod pairs;

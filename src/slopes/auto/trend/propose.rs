@@ -9,8 +9,8 @@ use crate::table::order::sorted_by;
 use std::rc::Rc;
 
 const MOST_FACTORS: usize = 5;
-/// With at most this many inputs, every product of three is looked at.
-const MOST_INPUTS_FOR_TRIPLES: usize = 14;
+/// With at most this many inputs, products of three or more are tried without a lead.
+pub const MOST_INPUTS_IN_GROUPS: usize = 14;
 /// A cap on rows × terms × inputs in a wide search.
 const MOST_WORK: usize = 60_000_000;
 
@@ -43,7 +43,7 @@ impl Pursuit<'_> {
         let market = Market::new(self);
         let (sample, active) = (self.sample, &market.active);
         let varying: Vec<_> = sample.varying().collect();
-        let parents = market.parents(wide && varying.len() <= MOST_INPUTS_FOR_TRIPLES);
+        let parents = market.parents(wide && varying.len() <= MOST_INPUTS_IN_GROUPS);
         let strangers_welcome = if wide { MOST_WORK / (sample.len() * varying.len()).max(1) } else { 0 };
         let mut proposals = Vec::new();
         for (rank, parent) in parents.iter().enumerate() {
@@ -64,6 +64,7 @@ impl Pursuit<'_> {
         proposals.extend(market.along_slants().await);
         if wide {
             proposals.extend(market.in_pairs().await);
+            proposals.extend(market.in_groups().await);
         }
 
         let proposals = sorted_by(proposals, |proposal| -proposal.promise);

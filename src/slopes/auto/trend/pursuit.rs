@@ -81,22 +81,17 @@ pub struct Pursuit<'a> {
 
 impl<'a> Pursuit<'a> {
     pub async fn new(crew: Crew<'a>, sample: &'a Sample<'a>, link: Link) -> Self {
-        let mut controls = Vec::new();
-        for column in sample.varying() {
-            let variable = &sample.columns[column];
-            match variable.is_number() {
-                true => controls.push(Factor::on(column, Shape::Polynomial(1))),
-                false => controls.extend(
-                    variable.bins.centers[1..]
-                        .iter()
-                        .map(|&slot| Factor::on(column, Shape::Slot(slot as u8))),
-                ),
-            }
+        let (numbers, categories): (Vec<_>, Vec<_>) =
+            sample.varying().partition(|&column| sample.columns[column].is_number());
+        let mut controls: Vec<_> =
+            numbers.iter().map(|&column| Factor::on(column, Shape::Polynomial(1))).collect();
+        for column in categories {
+            let slots = &sample.columns[column].bins.centers[1..];
+            controls.extend(slots.iter().map(|&slot| Factor::on(column, Shape::Slot(slot as u8))));
         }
-        let rows = sample.len();
-        if controls.len() > (rows / 2).clamp(rows.saturating_sub(2).min(8), MOST_CONTROLS) {
-            controls.clear();
-        }
+        // Where there are too many inputs to hold all fixed, each must earn its place like any other term.
+        let most = (sample.len() / 2).clamp(sample.len().saturating_sub(2).min(8), MOST_CONTROLS);
+        controls.truncate(if numbers.len() <= most { most } else { 0 });
         let units = controls.into_iter().map(|factor| vec![Unit::new(factor, sample)]);
         let terms = [vec![]].into_iter().chain(units).map(|units| Term { units, price: 0.0 }).collect();
         let responses = sample.target.iter().map(|&target| link.response(target)).collect();
