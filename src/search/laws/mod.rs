@@ -22,6 +22,8 @@ use monomials::{inner_monomial, log_sizes, outer_powers};
 use pursuit::{Match, Offer, Pursuit};
 
 const ROWS: usize = 64;
+/// The work that even a small dictionary gets, which is enough for a few questions.
+const LEAST_CREDIT: i64 = 5_000_000;
 
 /// One dictionary, and the searches in it.
 pub struct Decoder<'a> {
@@ -92,7 +94,7 @@ impl<'a> Decoder<'a> {
             None => (0..dictionary.entries.len()).map(price).collect(),
         };
         *work += dictionary.pool.work;
-        let credit = (3.0 * dictionary.pool.work as f64) as i64;
+        let credit = 3 * dictionary.pool.work as i64 + LEAST_CREDIT;
         Self { grammar, plain, sample, dictionary, logs, prices, powers, current: None, credit }
     }
 

@@ -79,8 +79,15 @@ impl Waves {
 }
 
 fn argument(inventor: &mut Inventor, mut a: Term, mut b: Term) -> Option<Term> {
-    match inventor.random.below(13) {
+    match inventor.random.below(15) {
         0..3 => Some(a),
+        13 | 14 => {
+            for term in [&mut a, &mut b] {
+                let center = inventor.pool.values[*term][inventor.random.below(inventor.rows)];
+                *term = inventor.pool.affine(*term, 1.0, -center.round());
+            }
+            inventor.pool.join(Op::Mul, a, b)
+        }
         10 => {
             let (product, third) = (inventor.pool.join(Op::Mul, a, b)?, inventor.operand());
             inventor.pool.join(inventor.random.pick(&[Op::Mul, Op::Div, Op::Div]), product, third)
