@@ -4,7 +4,7 @@ use super::fitting::{Effort, Fitter, Program, Sample};
 use super::front::Front;
 use super::moves::{Cuts, Grower, Scene, flatten, kick, shorten};
 use super::random::Random;
-use super::rules::Rules;
+use super::rules::{EXOTIC, Rules};
 use super::tree::{Kind, Tree, is_unit, loose};
 use crate::formula::Op;
 use rustc_hash::FxHashSet;
@@ -191,7 +191,9 @@ impl Climb<'_> {
         let taken = value < front.bar(cost)
             && permitted(&tree, &mut fitter.program.work)
             && front.offer(&tree, cost, value);
-        if let Some((sharp, _)) = self.sharp.as_mut().filter(|(_, largest)| cost <= *largest) {
+        // Tuning for errors would let a wave win by luck, unless the smooth loss speaks for it too.
+        let credible = surprise < EXOTIC || value < front.bar(cost) + EXOTIC / 2.0;
+        if let Some((sharp, _)) = self.sharp.as_mut().filter(|(_, largest)| cost <= *largest && credible) {
             let bar = sharp.bar(cost);
             fitter.program.spend(8);
             if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + bar.sqrt() {

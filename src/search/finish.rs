@@ -3,7 +3,7 @@
 use super::fitting::{Effort, Fitter, ONES, Pin, Sample};
 use super::random::Random;
 use super::rules::Rules;
-use super::tree::{Tree, loose};
+use super::tree::{Kind, Tree, loose};
 use crate::formula::{Expr, Node, Op};
 
 /// The nats that rounding one constant may cost. The data can't tell such a difference.
@@ -23,6 +23,9 @@ pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: 
     }
     let mut rounded = fitted.clone();
     round(&mut rounded, sample, fitter, rules.grammar.has(Op::Div));
+    if sample.classes {
+        rounded.parts.iter_mut().for_each(|(_, scale)| *scale = scale.signum());
+    }
     let is_allowed = |expr: &Expr| {
         let allowed = |node: &Node| !matches!(node, Node::Apply(op) if !rules.grammar.has(*op));
         expr.nodes().iter().all(allowed)
@@ -41,10 +44,19 @@ pub fn refit(expr: &Expr, rules: &Rules, sample: &Sample) -> Option<Expr> {
     let mut fitter = Fitter::default();
     let mut tree = Tree::read(expr, &rules.inputs)?;
     if !rules.units.leave_alone(&tree) {
-        tree = rules.units.inward(tree);
-        let tree = if sample.classes { tree.affine(loose(1.0), 0.0).tidy() } else { tree };
+        let tree = rules.units.inward(tree).affine(loose(1.0), 0.0).tidy();
         return finish(&tree, false, rules, sample, &mut fitter);
     }
+    // A whole power stays as it is: any other would be undefined for a negative base.
+    tree.edit(&mut |node| {
+        let power = node.parts.get(1).and_then(|(power, _)| power.as_constant());
+        if let (Kind::Call(Op::Pow), Some(power)) = (node.kind, power)
+            && power.fract() == 0.0
+            && (1.0..=64.0).contains(&power.abs())
+        {
+            *node = node.parts.remove(0).0.power(power);
+        }
+    });
     let mut count = 0.0;
     tree.edit(&mut |node| {
         count += 1.0;

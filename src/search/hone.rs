@@ -3,6 +3,7 @@
 use super::climb::{Climb, prepare};
 use super::fitting::Effort;
 use super::moves::{kick, pair};
+use super::rules::EXOTIC;
 use super::tree::{Tree, loose};
 
 impl Climb<'_> {
@@ -22,7 +23,7 @@ impl Climb<'_> {
             tree = pair(&tree, sample, self.random);
         }
         let mut tree = prepare(tree.affine(1.0, loose(0.0)), rules);
-        let cost = rules.appraise(&tree)?.cost;
+        let cost = rules.appraise(&tree).filter(|it| it.surprise < EXOTIC)?.cost;
         let bar = Some(sharp.bar(cost)).filter(|&bar| bar > 0.0 && cost <= self.trail.max_cost)?;
         let fitter = &mut self.bench.fitter;
         fitter.load(&tree, sample);

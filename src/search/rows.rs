@@ -55,7 +55,13 @@ impl<'a> Rows<'a> {
         let (test, train): (Vec<_>, Vec<_>) = known.partition(|&row| held[row as usize]);
         let labeled = train.len() + test.len();
         let counts = RowCounts { missing_target: table.rows() - labeled, ..RowCounts::default() };
-        let (goals, notes) = Default::default();
+        let (goals, mut notes) = (Vec::new(), Vec::new());
+        for (index, column) in table.columns().iter().enumerate().filter(|_| options.inputs.is_none()) {
+            let skipped = index != roles.target && !roles.inputs.contains(&index);
+            if let Some(fault) = skipped.then(|| column.unusable()).flatten() {
+                notes.push(format!("\"{}\" was left out, as it {}.", column.name, fault.reason()));
+            }
+        }
         let mut rows =
             Self { table, target, inputs, train, test, goals, metric: options.metric, counts, notes };
         rows.keep_whole(options.inputs.is_none(), crew).await;

@@ -8,6 +8,8 @@ use crate::formula::{Expr, Input, Interval, Op, Ranges, Trend};
 
 /// How many boxes a proof may try.
 const BOXES: usize = 24;
+/// The surprise of a sine, which can fit almost anything by luck.
+pub const EXOTIC: f64 = 8.0;
 const PROBES: usize = 256;
 
 pub struct Rules {
@@ -41,7 +43,7 @@ fn surprise(op: Op) -> f64 {
         Op::Add | Op::Sub | Op::Neg | Op::Mul => 0.0,
         Op::Div | Op::Square | Op::Sqrt | Op::Log => 0.8,
         Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => 2.5,
-        Op::Sin | Op::Cos => 8.0,
+        Op::Sin | Op::Cos => EXOTIC,
     }
 }
 

@@ -9,13 +9,13 @@ fn knowing(table: &Table, evaluations: u64, knowledge: Knowledge) -> Findings {
 
 #[test]
 fn every_member_follows_a_direction_over_its_whole_range() {
-    let table = law("x + 2*sin(3*x) + 0*y", 150, (0.0, 4.0), 0.1);
+    let table = law("x + sin(3*x) + 0*y", 150, (0.0, 4.0), 0.1);
     let directions = [("x".into(), Direction::Rises), ("y".into(), Direction::Steady)].into();
     let ranges = [("x".into(), (Some(-5.0), Some(20.0)))].into();
     let findings = knowing(&table, 30_000, Knowledge { directions, ranges, ..Knowledge::default() });
     let grid =
         Table::new(vec![Column::number("x", (-500..=2000).map(|x| f64::from(x) / 100.0).collect())]).unwrap();
-    assert!(suggested(&findings).train_score > 0.2);
+    assert!(suggested(&findings).train_score > 0.5);
     for member in findings.front {
         let values = parse(&member.text).unwrap().evaluate(&grid).unwrap();
         assert!(values.is_sorted_by(|a, b| a.is_finite() && *a <= b + 1e-12), "{}", member.text);

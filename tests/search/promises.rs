@@ -117,12 +117,13 @@ fn missing_values_are_counted_and_a_sparse_column_is_left_out() {
         (0..200).map(|row| if keep(row) { f64::from(row % 7) } else { f64::NAN }).collect()
     };
     columns.insert(0, Column::number("sparse", gappy(|row| row < 30)));
+    columns.insert(0, Column::number("thin", gappy(|row| row < 120)));
     columns.insert(0, Column::number("holed", gappy(|row| row >= 4)));
     let table = Table::new(columns).unwrap();
     let findings = search(&table, &options(&table, 2000));
     assert_eq!((findings.inputs, findings.rows.missing_input), (words("holed x"), 4));
     assert!(
-        ["sparse", "4 of 200"].iter().all(|part| findings.notes.concat().contains(part)),
+        ["sparse", "thin", "4 of 200"].iter().all(|part| findings.notes.concat().contains(part)),
         "{:?}",
         findings.notes
     );

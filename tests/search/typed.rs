@@ -33,9 +33,15 @@ fn refitting_changes_only_the_constants() {
         (law("3*exp(-0.5*x) + 2", 100, (0.0, 5.0), 0.0), "1*exp(-1*x) + 1", "3*exp(-0.5*x) + 2"),
         (law("2*x^3 - x/4", 100, (-2.0, 2.0), 0.0), "5*x^3 - x/5", "2*x^3 - x/4"),
         (law("7e-12*x", 100, (1e12, 9e12), 0.0), "1e-12*x", "7e-12*x"),
-        (classes("x - 3", 400, (0.0, 10.0), 0.0), "x - 8", "x - 3"),
     ];
     for (table, typed, expected) in cases {
         assert_eq!(score(&table, typed, true, options(&table, 1)).text, expected);
     }
+}
+
+#[test]
+fn refitting_moves_a_threshold_between_the_classes() {
+    let table = classes("x - 3", 400, (0.0, 10.0), 0.0);
+    let fitted = score(&table, "x - 8", true, options(&table, 1));
+    assert_eq!((fitted.size, fitted.train_score), (3, 1.0));
 }
