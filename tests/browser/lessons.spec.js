@@ -22,11 +22,15 @@ const turnsWithin = (distance) => async (app) => {
   expect(Math.abs(parseFloat(threshold.replace("−", "-")))).toBeLessThan(distance);
 };
 const getsWrong = (least, most) => async (app) => {
-  await expect(app.plot).toContainText(/\d+ wrong/);
-  const wrong = Number((await app.plot.textContent()).match(/(\d+) wrong/)[1]);
+  const count = /wrong against the true derivative (\d+)/;
+  await expect(app.plot).toContainText(count);
+  const wrong = Number((await app.plot.textContent()).match(count)[1]);
   expect(wrong).toBeGreaterThanOrEqual(least);
   expect(wrong).toBeLessThanOrEqual(most);
 };
+const isInView = (name) => (app) => expect(app.plot.getByRole("radio", { name })).toBeChecked();
+const comparesMethods = (app) =>
+  expect(app.plot.getByText(/wrong against the true derivative/)).toHaveCount(4);
 /** The training score less the test score, for the front's largest formula. */
 const gapOfLargest = async (app) => {
   await app.front.last().click();
@@ -46,9 +50,14 @@ const STEPS = {
     all(turnsWithin(0.5), plots("Why, at row 11")),
     turnsWithin(1),
     turnsWithin(0.5),
-    all(plots("First Triangle"), plots("Tube Regression")),
+    comparesMethods,
   ],
-  waves: [plots(/heat map/i), getsWrong(400, 800), plots("Star Regression"), plots(/First Triangle.*\d+%/s)],
+  waves: [
+    isInView("Heat map"),
+    getsWrong(400, 800),
+    comparesMethods,
+    plots(/Tube Regression: .*% at 2,000 rows/),
+  ],
   noise: [getsWrong(200, 500), turnsWithin(0.5), all(turnsWithin(0.2), says("f is steady with z1."))],
   category: [
     all(says("rises with x where s is off, and falls where s is on"), says("steady with z1")),
@@ -68,7 +77,7 @@ const STEPS = {
   ellipse: [
     scores("Training", 60, 72),
     all(scores("Training", 99), scores("Test", 96)),
-    plots(/tree/i),
+    plots(/as a tree of \d+ nodes/),
     (app) => expect(app.results).toContainText(/ellipse/),
   ],
   spirals: [

@@ -128,7 +128,7 @@ const EXTREMES = {
     fields: [
       ["Rows in the tube", 3, 1000],
       ["Weight of the farthest row", 1e-9, 1],
-      ["Threshold on p", 0, 1],
+      ["Threshold on p", 0.0001, 1],
       ["Most conditions in a rule", 1, 20],
       ["Fewest rows in a rule", 1, 1e6],
     ],

@@ -57,7 +57,7 @@ fn tube(app: App) -> AnyView {
         Field::new("Threshold on p")
             .hint("A slope gets + or − where its t-test's p is below this, and ○ elsewhere.")
             .number(
-                0.0..=1.0,
+                0.0001..=1.0,
                 move || tube().threshold,
                 move |threshold| app.set(|settings| settings.directions.tube.threshold = threshold),
             ),

@@ -28,7 +28,6 @@ icons! {
     Link "M10 14l4-4m-3-3l2-2a4 4 0 016 6l-2 2m-4 4l-2 2a4 4 0 01-6-6l2-2"
     Minus "M5 12h14"
     Moon "M20 14A8 8 0 1110 4a7 7 0 0010 10z"
-    Next "M9 5l7 7-7 7"
     Paste "M9 3h6v4H9zm0 2H5v16h14V5h-4"
     Pause "M8 5v14m8-14v14"
     Play "M7 4l13 8-13 8z"
