@@ -1,18 +1,39 @@
-//! Proposes a plain product of three or more inputs, which no smaller group of them would lead to.
+//! Proposes terms in three or more inputs that no smaller group of them would lead to.
 
-use super::factor::{Factor, Shape};
+use super::factor::{Factor, Feature, Shape};
 use super::propose::{MOST_INPUTS_IN_GROUPS, Market, Proposal};
 use crate::slopes::auto::algebra::{dot, product};
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=6;
+const MOST_INPUTS_IN_DIAGONALS: usize = 7;
 const MOST_ROWS: usize = 1500;
 
 impl Market<'_> {
+    /// Factors along each diagonal of the inputs. A wave across many inputs averages out along any few.
+    pub async fn along_diagonals(&self) -> Vec<Proposal> {
+        let numbers = self.numbers();
+        let mut proposals = Vec::new();
+        if (3..=MOST_INPUTS_IN_DIAGONALS).contains(&numbers.len()) {
+            for flips in 0..1 << (numbers.len() - 1) {
+                self.pursuit().crew.breathe().await;
+                let weight =
+                    |(at, &column): (usize, &usize)| (Feature::Input(column), [1.0, -1.0][flips >> at & 1]);
+                proposals.extend(self.along(numbers.iter().enumerate().map(weight).collect()));
+            }
+        }
+        proposals
+    }
+
+    fn numbers(&self) -> Vec<usize> {
+        let sample = self.pursuit().sample;
+        sample.varying().filter(|&column| sample.columns[column].is_number()).collect()
+    }
+
     /// The product that is most like the residuals, if there are few enough inputs to try them all.
     pub async fn in_groups(&self) -> Option<Proposal> {
         let pursuit = self.pursuit();
         let sample = pursuit.sample;
-        let numbers: Vec<_> = sample.varying().filter(|&column| sample.columns[column].is_number()).collect();
+        let numbers = self.numbers();
         if numbers.len() > MOST_INPUTS_IN_GROUPS {
             return None;
         }

@@ -65,6 +65,7 @@ impl Pursuit<'_> {
         if wide {
             proposals.extend(market.in_pairs().await);
             proposals.extend(market.in_groups().await);
+            proposals.extend(market.along_diagonals().await);
         }
 
         let proposals = sorted_by(proposals, |proposal| -proposal.promise);
