@@ -89,6 +89,22 @@ impl Function {
         (bounds, has_gaps)
     }
 
+    /// Whether the formula is proved continuous along one column. Parts without that column may have poles.
+    pub fn is_continuous_in(&self, column: &str, sides: &[Interval]) -> bool {
+        let mut input = self.intervals(sides);
+        let (bounds, _) = self.expr.fold(|node, a: Option<(Interval, bool)>, b| match (node, a) {
+            (Node::Apply(op), Some(a)) => {
+                let b = b.unwrap_or(a);
+                let (bounds, varies) = (op.value(a.0, b.0), a.1 || b.1);
+                (Interval { defined: bounds.defined || !varies, ..bounds }, varies)
+            }
+            (Node::Input(name), _) => (input(name), *name.column == *column),
+            (Node::Constant(value), _) => (Interval::point(*value), false),
+            (Node::Apply(_), None) => unreachable!("an operator has an operand"),
+        });
+        bounds.defined && !self.over(sides).1
+    }
+
     /// Whether the formula is above zero throughout a box or, if not `positive`, at most zero.
     pub fn keeps_side(&self, positive: bool, gaps: Gaps, space: &Space, sides: &[Interval]) -> Verdict {
         // Intervals are exact for an input that is mentioned once, so halving its range gains nothing.

@@ -88,7 +88,13 @@ impl Study {
         ranges.extend(self.space.axes.iter().map(|axis| (axis.name.clone(), axis.range)));
         let proves =
             |trend| self.function.expr.proves_trend(column, trend, &ranges, self.function.within(WORK / 20));
-        match (proves(Trend::NeverFalls), proves(Trend::NeverRises)) {
+        // A pole in another input defeats that proof, though it doesn't turn this input's direction.
+        let sides = self.space.ranges();
+        let slope = Some(self.function.slope_over(column, &sides))
+            .filter(|slope| !slope.is_empty() && self.function.is_continuous_in(column, &sides));
+        let never_falls = slope.is_some_and(|slope| slope.low >= 0.0) || proves(Trend::NeverFalls);
+        let never_rises = slope.is_some_and(|slope| slope.high <= 0.0) || proves(Trend::NeverRises);
+        match (never_falls, never_rises) {
             (true, true) => Course::Steady,
             (true, false) => Course::Rises,
             (false, true) => Course::Falls,

@@ -231,6 +231,7 @@ impl Space {
 
     /// A sentence that says which ranges an answer holds for. `sides` picks the range or the span.
     pub fn scope(&self, side: fn(&Axis) -> Interval) -> String {
+        let any_known = self.axes.iter().any(|axis| axis.is_known);
         let describe = |axis: &Axis| {
             let Interval { low, high, .. } = side(axis);
             let extent = match (low.is_finite(), high.is_finite()) {
@@ -239,10 +240,15 @@ impl Space {
                 (false, true) => format!("up to {}", figure(high)),
                 (false, false) => "of any size".into(),
             };
-            let is_known = axis.is_known && side(axis) == axis.range;
-            format!("{} {extent} ({})", axis.name, if is_known { "known" } else { "as in the table" })
+            let source = match (axis.is_known && side(axis) == axis.range, any_known) {
+                (true, _) => " (known)",
+                (false, true) => " (as in the table)",
+                (false, false) => "",
+            };
+            format!("{} {extent}{source}", axis.name)
         };
         let ranges: Vec<_> = self.axes.iter().filter(|axis| axis.is_numeric()).map(describe).collect();
-        if ranges.is_empty() { String::new() } else { format!("For {}.", listed(&ranges)) }
+        let source = if any_known { "" } else { ", as in the table" };
+        if ranges.is_empty() { String::new() } else { format!("For {}{source}.", listed(&ranges)) }
     }
 }

@@ -7,7 +7,7 @@ const PAPER = "age - 71/nodes - 41.35";
 
 /** Opens an example's reasoning tab, and types a formula. */
 async function reasonAbout(page, lesson, formula) {
-  await page.goto(`./#lesson=${lesson}&step=2`);
+  await page.goto(`./#lesson=${lesson}&step=3`);
   await page.getByRole("tab", { name: "Reasoning" }).click();
   await type(page, formula);
   return page.getByRole("tabpanel", { name: "Reasoning" });
@@ -59,11 +59,11 @@ test("the tools give a way out, derivatives, predictions and exports", async ({ 
   await unfold(panel, "The way out");
   await panel.getByLabel("Row", { exact: true }).fill("1");
   await panel.getByLabel("Row", { exact: true }).press("Enter");
-  await panel.getByRole("group", { name: "Inputs that can't change" }).getByText("age").click();
+  await panel.getByRole("group", { name: "Inputs that can't change" }).getByLabel("age").click();
   await expect(panel.getByText(/no change within the ranges that leaves the fixed/)).toBeVisible();
-  await panel.getByRole("group", { name: "Inputs that can't change" }).getByText("age").click();
+  await panel.getByRole("group", { name: "Inputs that can't change" }).getByLabel("age").click();
   await expect(panel.getByText(/It would be died with age at/)).toBeVisible();
-  await expect(page.getByText("way out", { exact: true })).toBeVisible();
+  await expect(page.getByRole("figure").first()).toContainText("way out");
 
   await unfold(panel, "Sensitivity and derivatives");
   await panel.getByLabel("Derivative by").selectOption("nodes");
@@ -89,8 +89,9 @@ test("the tools give a way out, derivatives, predictions and exports", async ({ 
 test("an ellipse is measured, and the front is combined", async ({ page }) => {
   const panel = await reasonAbout(page, "ellipse", "1 - (x - 1)²/16 - (y + 0.5)²/6.25");
   await expect(panel.getByText("an ellipse with center (1, -0.5), semi-axes 4 and 2.5")).toBeVisible();
+  await page.getByRole("radio", { name: "Rows" }).check();
   await unfold(panel, "Combine formulas");
-  await panel.getByRole("group", { name: "Formulas, by size" }).getByText("yours").click();
+  await panel.getByRole("group", { name: "Formulas, by size" }).getByLabel("yours").click();
   await expect(panel.getByRole("row", { name: /^Stacking/ })).toContainText("%");
   await expect(page.getByRole("figure").first()).toContainText("unknown");
 });

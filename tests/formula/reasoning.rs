@@ -141,6 +141,7 @@ fn sensitivity_ranks_inputs_and_a_pole_has_no_direction() {
     assert_eq!(summary, [("y", Some(-3.0), Course::Falls), ("x", Some(1.0), Course::Rises)]);
     assert!((inputs[0].share - 0.75).abs() < 1e-9);
     assert_eq!(measure("1/(x - 2)")[0].direction, Course::Unknown);
+    assert!(measure("y - 1/x").iter().all(|of| (of.direction == Course::Rises) == (of.input == "y")));
     assert_eq!(measure("x^2")[0].direction, Course::Both);
 }
 
@@ -174,11 +175,25 @@ fn an_ellipse_is_measured_exactly() {
 }
 
 #[test]
+fn a_circle_is_seen_through_the_functions_around_it() {
+    for (text, positive_inside) in [
+        ("6 - 2*sqrt(x^2 + y^2)", true),
+        ("log(x^2 + y^2)/3 - log(9)/3", false),
+        ("exp(9 - x^2 - y^2) - 1", true),
+    ] {
+        let figure = describe(text).figure.unwrap();
+        assert_eq!((figure.curve, figure.positive_inside), (Curve::Circle, Some(positive_inside)), "{text}");
+        assert!((figure.area.unwrap() - 9.0 * PI).abs() < 1e-9, "{text}");
+    }
+}
+
+#[test]
 fn figures_are_named_and_pieces_counted() {
     let mut wrong = Vec::new();
     for (text, curve, pieces) in [
         ("x + 2*y - 1", Some(Curve::Line), [1, 1]),
         ("x^2 + y^2 - 4", Some(Curve::Circle), [1, 1]),
+        ("y - 1/x", Some(Curve::Hyperbola), [2, 2]),
         ("y - x^2", Some(Curve::Parabola), [1, 1]),
         ("x*y - 1", Some(Curve::Hyperbola), [2, 1]),
         ("(x - 0.3)*(y + 0.7)", Some(Curve::CrossingLines), [2, 2]),

@@ -81,7 +81,7 @@ pub fn panel(app: App) -> AnyView {
 fn folds(tools: Tools, is_numeric: bool) -> AnyView {
     let app = tools.app;
     let combination = RwSignal::new(None);
-    let level = Field::new("Level").class("inline").placeholder("the median");
+    let level = Field::new("Level").placeholder("the median");
     let level = level
         .hint("The tools below divide the formula's values into those above this and the rest.")
         .optional(

@@ -23,7 +23,7 @@ pub(super) fn way_out(tools: Tools) -> AnyView {
         (!to.is_empty()).then_some(Overlay::WayOut { row: row.get()?, to })
     });
     let row_field = move || {
-        Field::new("Row").class("inline").hint("Click a row on the plot, or type its number.").optional(
+        Field::new("Row").hint("Click a row on the plot, or type its number.").optional(
             1.0..=rows.get() as f64,
             true,
             move || row.get().map(|row| row as f64 + 1.0),

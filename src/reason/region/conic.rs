@@ -1,6 +1,6 @@
-//! Names the boundary of a formula that is a polynomial of degree one or two in the plane.
+//! Names a boundary that is a line or a conic in the plane.
 
-use crate::formula::Expr;
+use crate::formula::{Expr, Op, Shape};
 use crate::reason::{space::Axis, wording::figure};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
@@ -44,6 +44,38 @@ fn cancelled(a: f64, b: f64) -> f64 {
 
 /// The figure on which `expr`, a formula in the two axes alone, is zero.
 pub fn figure_of(expr: &Expr, axes: [&Axis; 2]) -> Option<Figure> {
+    let inner = unwrapped(expr.simplify(), 0.0)?;
+    figure_of_polynomial(&inner, axes).or_else(|| {
+        // The denominator's sign may change, so the numerator says nothing about the inside.
+        let figure = figure_of_polynomial(&inner.as_fraction()?.0, axes)?;
+        Some(Figure { positive_inside: None, ..figure })
+    })
+}
+
+/// A formula with the sign of `expr - level`, without the roots, logarithms and exponentials around it:
+/// `2*sqrt(x^2 + y^2) - 6` becomes `x^2 + y^2 - 9`. `None` if `expr` never passes the level.
+fn unwrapped(expr: Expr, level: f64) -> Option<Expr> {
+    let scaled =
+        |inner, by: f64| unwrapped(inner, level / by).map(|inner| if by < 0.0 { -inner } else { inner });
+    let whole = || Some(expr.clone() - Expr::constant(level));
+    match expr.shape() {
+        Shape::Unary(Op::Neg, inner) => scaled(inner, -1.0),
+        Shape::Unary(Op::Sqrt | Op::Exp, _) if level <= 0.0 => None,
+        Shape::Unary(Op::Sqrt, inner) => unwrapped(inner, level * level),
+        Shape::Unary(Op::Exp, inner) => unwrapped(inner, libm::log(level)),
+        Shape::Unary(Op::Log, inner) => unwrapped(inner, libm::exp(level)),
+        Shape::Binary(op, a, b) => match (op, a.as_constant(), b.as_constant()) {
+            (Op::Add | Op::Sub, _, Some(number)) => unwrapped(a, op.value(level, -number)),
+            (Op::Sub, Some(number), _) => unwrapped(b, number - level).map(|inner| -inner),
+            (Op::Mul, Some(number), _) => scaled(b, number),
+            (Op::Div, _, Some(number)) => scaled(a, 1.0 / number),
+            _ => whole(),
+        },
+        _ => whole(),
+    }
+}
+
+fn figure_of_polynomial(expr: &Expr, axes: [&Axis; 2]) -> Option<Figure> {
     // Expanding about the middle keeps the digits of inputs that are far from zero, such as dates.
     let origin = axes
         .map(|axis| if axis.span.middle().abs() > 10.0 * axis.scale() { axis.span.middle() } else { 0.0 });
