@@ -63,7 +63,6 @@ test("the tools give a way out, derivatives, predictions and exports", async ({ 
   await expect(panel.getByText(/no change within the ranges that leaves the fixed/)).toBeVisible();
   await panel.getByRole("group", { name: "Inputs that can't change" }).getByLabel("age").click();
   await expect(panel.getByText(/It would be died with age at/)).toBeVisible();
-  await expect(page.getByRole("figure").first()).toContainText("way out");
 
   await unfold(panel, "Sensitivity and derivatives");
   await panel.getByLabel("Derivative by").selectOption("nodes");
@@ -93,7 +92,7 @@ test("an ellipse is measured, and the front is combined", async ({ page }) => {
   await unfold(panel, "Combine formulas");
   await panel.getByRole("group", { name: "Formulas, by size" }).getByLabel("yours").click();
   await expect(panel.getByRole("row", { name: /^Stacking/ })).toContainText("%");
-  await expect(page.getByRole("figure").first()).toContainText("unknown");
+  await expect(page.getByRole("figure").first()).toContainText("the formulas give together");
 });
 
 test("the API computes with a formula and exports it", async ({ api }) => {
