@@ -77,7 +77,7 @@ test("the tools give a way out, derivatives, predictions and exports", async ({ 
   expect(csv.trim().split(/\r?\n/).slice(1)).toEqual([
     "10,60,died,",
     "1,35,survived,",
-    "5,200,died,beyond the data",
+    '5,200,died,"beyond the data"',
   ]);
 
   await unfold(panel, "Export");
