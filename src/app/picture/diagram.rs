@@ -70,6 +70,18 @@ impl Diagram {
         Layout { centers, size, flow }
     }
 
+    /// The lit path alone.
+    pub fn lit_path(self) -> Self {
+        let chained = |(place, node): (usize, Node)| Node { parent: place.checked_sub(1), ..node };
+        Self { nodes: self.nodes.into_iter().filter(|node| node.lit).enumerate().map(chained).collect() }
+    }
+
+    /// Without the nodes' second lines, if there are any to leave out.
+    pub fn abridged(&self) -> Option<Self> {
+        let bare = |node: &Node| Node { detail: String::new(), ..node.clone() };
+        Some(Self { nodes: self.nodes.iter().map(bare).collect() }).filter(|abridged| abridged != self)
+    }
+
     /// Lights the path from the root to a node.
     pub fn light(&mut self, node: usize) {
         let mut next = Some(node);
@@ -114,5 +126,7 @@ mod tests {
         diagram.light(4);
         let lit: Vec<_> = (0..8).filter(|&index| diagram.nodes[index].lit).collect();
         assert_eq!(lit, [0, 1, 3, 4]);
+        let parents: Vec<_> = diagram.lit_path().nodes.iter().map(|node| node.parent).collect();
+        assert_eq!(parents, [None, Some(0), Some(1), Some(2)]);
     }
 }

@@ -17,6 +17,18 @@ impl Stage {
         .unwrap_or_else(|| Scene::blank("Tree", "The tree appears once there are findings."))
     }
 
+    /// For beside a row's slope, where there is room for a single split or else for the row's path only.
+    pub fn small_tree_scene(&self) -> Scene {
+        let mut scene = self.tree_scene();
+        scene.body = match scene.body {
+            Body::Diagram(diagram) if self.row.is_some() && diagram.nodes.len() > 3 => {
+                Body::Diagram(diagram.lit_path())
+            }
+            body => body,
+        };
+        scene
+    }
+
     fn direction_tree(&self, signs: &Signs) -> Option<Scene> {
         let model = signs.tree()?;
         let mut diagram = Diagram { nodes: vec![Node::default(); model.tree.nodes.len()] };

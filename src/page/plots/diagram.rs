@@ -4,6 +4,8 @@ use super::pen::{Align, Pen, Type};
 use slopewise::app::picture::{Diagram, Frame, Ink, Layout, Node, Rect, Stroke};
 use slopewise::survey::Point;
 
+/// A tree that must shrink more than this leaves out its small print.
+const LEGIBLE: f64 = 0.7;
 const WIDEST_EMS: f64 = 16.0;
 
 /// Returns the boxes that pick an item.
@@ -22,6 +24,11 @@ pub fn draw_diagram(pen: &Pen, diagram: &Diagram, frame: &Frame) -> Vec<(Rect, u
     let layout = if fit(&down) < 0.95 && fit(&right) > 1.15 * fit(&down) { right } else { down };
 
     let scale = fit(&layout).max(0.01) / frame.window[0].length();
+    if scale < LEGIBLE
+        && let Some(abridged) = diagram.abridged()
+    {
+        return draw_diagram(pen, &abridged, frame);
+    }
     let middle = frame.to_screen([0.5, 0.5]);
     let origin = [0, 1].map(|axis| middle[axis] - scale * layout.size[axis] / 2.0);
     pen.within(frame.rect, &mut || {

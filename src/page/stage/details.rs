@@ -31,7 +31,7 @@ pub fn reasons(show: Show, explanation: Answer<RowExplanation>) -> AnyView {
     };
     view! {
         <div class="stage-details">
-            {show.plot("tree", |stage, _| stage.tree_scene(), show.picking(|_| true))}
+            {show.plot("tree", |stage, _| stage.small_tree_scene(), show.picking(|_| true))}
             {when(has_row, move || show.plot("slope", slope, Hooks::default()))}
             <div class="why" tabindex="0" role="group" aria-label="Why">
                 {live(move || view! { <strong>{heading()}</strong> }.into_any())}
