@@ -102,8 +102,6 @@ pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) ->
     let fronts =
         found.iter().flatten().map(|class| Front { formulas: texts(class), suggested: class.suggested });
     let fronts: Vec<_> = fronts.collect();
-    let best: Vec<_> =
-        fronts.iter().filter_map(|front| front.formulas.get(front.suggested).cloned()).collect();
     let mut ranking = RankOptions { fronts }.rank_on(crew, &rows.inputs, &rows.train).await?;
     for column in &rows.inputs {
         if ranking.inputs.iter().all(|input| input.text != column.name) {
@@ -114,7 +112,7 @@ pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) ->
     let recurring = ranking.terms.iter().filter(|term| term.suggested > 0 && term.fronts > 1);
     let is_usable = |text: &String| !unused.iter().any(|name| uses(text, name));
     add_new(&mut knowledge.terms, recurring.map(|term| term.text.clone()).filter(is_usable).take(MOST_TERMS));
-    add_new(&mut knowledge.formulas, best.into_iter().filter(is_usable));
+    add_new(&mut knowledge.formulas, best_of(&found).filter(is_usable));
     knowledge.drop_inputs(&unused);
     Ok(Harvest { ranking, unused, knowledge, evaluations })
 }
@@ -123,12 +121,27 @@ pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) ->
 /// it than any does without. `runs` holds each run's fronts by class.
 fn is_needed(input: &str, runs: &[Vec<ClassFront>]) -> bool {
     (0..runs[0].len()).any(|class| {
-        let suggested = runs.iter().filter_map(|run| run[class].front.get(run[class].suggested));
-        let (with, without): (Vec<_>, Vec<_>) = suggested.partition(|member| uses(&member.text, input));
+        let (with, without): (Vec<_>, Vec<_>) =
+            suggested(runs, class).partition(|member| uses(&member.text, input));
         let least_error =
             |members: &[&Member]| members.iter().map(|it| 1.0 - it.train_score).fold(f64::INFINITY, f64::min);
         with.len() >= without.len() || least_error(&with) < FAR_BETTER * least_error(&without)
     })
+}
+
+/// The suggested formulas, but for those that another run beat without a larger formula.
+fn best_of(runs: &[Vec<ClassFront>]) -> impl Iterator<Item = String> {
+    (0..runs[0].len()).flat_map(move |class| {
+        let is_beaten = move |member: &Member| {
+            suggested(runs, class)
+                .any(|other| other.cost <= member.cost && other.train_score > member.train_score)
+        };
+        suggested(runs, class).filter(move |member| !is_beaten(member)).map(|member| member.text.clone())
+    })
+}
+
+fn suggested(runs: &[Vec<ClassFront>], class: usize) -> impl Iterator<Item = &Member> {
+    runs.iter().filter_map(move |run| run[class].front.get(run[class].suggested))
 }
 
 impl Knowledge {
