@@ -69,8 +69,9 @@ fn a_search_says_when_the_data_contradict_a_direction() {
 
 #[test]
 fn a_search_notes_a_tight_range_for_its_target_and_refuses_a_hopeless_one() {
+    let table = table();
     let run =
-        |known| crew::run(1, async |crew| knowledge::search(&table(), &search(known), crew, &|_| {}).await);
+        |known| crew::run(1, async |crew| knowledge::search(&table, &search(known), crew, &|_| {}).await);
     let notes = run(r#"{"ranges": {"f": [0, 60]}}"#).unwrap().notes;
     assert!(notes.iter().any(|note| note.contains("known to be 0 to 60")), "{notes:?}");
     assert!(run(r#"{"ranges": {"f": [900, null]}}"#).unwrap_err().to_string().contains("Widen the range"));
