@@ -41,16 +41,17 @@ test("the manual's three embeds each give their answer, and the host sets data a
     },
   );
   const answers = [/period rises with length/i, /mpg falls with weight/i, /inside/];
+  const frames = ["[lesson] iframe", "[target] iframe", "body > iframe"].map((frame) => page.locator(frame));
   for (const [index, answer] of answers.entries()) {
-    const frame = page.locator("iframe").nth(index);
+    const frame = frames[index];
     await frame.scrollIntoViewIfNeeded();
     await expect(inside(frame)).toContainText(answer);
   }
-  await expect(inside(page.locator("iframe").last()).locator("math").first()).toBeVisible();
+  await expect(inside(frames[2]).locator("math").first()).toBeVisible();
   await expect(page.locator("output")).toContainText(/mpg falls with weight/i);
 
   await page.getByRole("button", { name: "Newer" }).click();
-  await page.locator("iframe").nth(1).scrollIntoViewIfNeeded();
+  await frames[1].scrollIntoViewIfNeeded();
   await expect(page.locator("output")).toContainText(/mpg rises with weight/i);
   expect(site.requests.filter((request) => request.includes("cars"))).toEqual([]);
 });
@@ -102,9 +103,9 @@ test("an embed waits until it is in view, and rests when it leaves", async ({ pa
 
 test("messages from any other window are ignored", async ({ page, blog }) => {
   await blog(`${SCRIPT}${OWN_TABLE}${PLAIN_FRAME}`);
-  const [figure, neighbor] = [inside(page.locator("iframe").first()), inside(page.locator("iframe").last())];
+  const [figure, neighbor] = [inside(page.locator("[target] iframe")), inside(page.locator("body > iframe"))];
   await expect(figure).toContainText(/mpg falls with weight/i);
-  await page.locator("iframe").last().scrollIntoViewIfNeeded();
+  await page.locator("body > iframe").scrollIntoViewIfNeeded();
   await neighbor.evaluate(() =>
     parent.postMessage({ slopewise: "result", result: { target: "other" } }, "*"),
   );
@@ -112,7 +113,7 @@ test("messages from any other window are ignored", async ({ page, blog }) => {
     postMessage({ slopewise: "hello" }, "*");
     postMessage({ slopewise: "data", name: "other", file: new Blob([table]) }, "*");
   }, RISING_CARS);
-  await page.locator("iframe").first().scrollIntoViewIfNeeded();
+  await page.locator("[target] iframe").scrollIntoViewIfNeeded();
   await page.waitForTimeout(1000);
   await expect(figure).toContainText(/mpg falls with weight/i);
   expect(await page.locator("slopewise-figure").evaluate((element) => element.result.target)).toBe("mpg");
@@ -138,7 +139,7 @@ test("the dialog's snippet for an own table shows what its preview showed", asyn
   await expect(page.locator("body")).toContainText(/mpg rises with weight/i);
   await page.getByRole("button", { name: "Embed" }).click();
   const dialog = page.getByRole("dialog", { name: "Embed this view" });
-  await dialog.getByText("Dark", { exact: true }).click();
+  await dialog.getByRole("radio", { name: "Dark" }).check();
   await expect(inside(dialog.locator("iframe"))).toContainText(/mpg rises with weight/i);
   await blog(await dialog.getByLabel("Snippet", { exact: true }).inputValue(), { "rising.csv": RISING_CARS });
   await expect(inside(page.locator("iframe"))).toContainText(/mpg rises with weight/i);

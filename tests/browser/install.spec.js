@@ -21,7 +21,7 @@ const pack = (folder) => run(`npm pack --silent --pack-destination "${folder}" .
 async function expectBothJobsInThePage(page, url) {
   await page.goto(url);
   await expect(page.locator("body")).toContainText(/period rises with length/i);
-  await page.getByText("Formulas", { exact: true }).first().click();
+  await page.getByRole("radio", { name: "Formulas", exact: true }).check();
   await expect(page.locator(".results math").first()).toBeVisible();
 }
 
