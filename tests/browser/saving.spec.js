@@ -26,7 +26,7 @@ async function expectSaved(page, names) {
 
 async function search(page) {
   await page.getByRole("radio", { name: "Formulas" }).check();
-  await expect(page.getByText(/^Done in/)).toBeVisible({ timeout: 20_000 });
+  await expect(page.getByText(/^Done in/)).toBeVisible();
 }
 
 test("work survives a reload and a closed tab, with its results", async ({ page, context }) => {
@@ -161,7 +161,7 @@ test("the user's data is in no request, and in a link only by their choice", asy
 
   const visitor = await context.newPage();
   await openApp(visitor, link);
-  await expect(visitor.getByText(/^Done in/)).toBeVisible({ timeout: 20_000 });
+  await expect(visitor.getByText(/^Done in/)).toBeVisible();
   await expect(findings(visitor).getByRole("table").first()).toHaveText(
     await findings(page).getByRole("table").first().textContent(),
   );
