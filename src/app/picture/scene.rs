@@ -154,6 +154,14 @@ impl Scene {
         Self { title: title.into(), description: reason.into(), ..Self::default() }
     }
 
+    /// All that the picture says, for those who can't see it.
+    pub fn text(&self) -> String {
+        let keys: Vec<_> =
+            self.legend.iter().filter(|key| key.swatch != Swatch::None).map(|key| &*key.label).collect();
+        let legend = if keys.is_empty() { String::new() } else { format!(" Marked: {}.", keys.join(", ")) };
+        format!("{} {}{legend}", self.description, self.note)
+    }
+
     /// What is in view before any zooming.
     pub fn home(&self) -> Window {
         match &self.body {

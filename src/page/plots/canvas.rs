@@ -18,6 +18,8 @@ use web_sys::{
     ResizeObserver,
 };
 
+const REPORT_DELAY_MS: i32 = 120;
+
 pub struct Canvas {
     pub figure: HtmlElement,
     pub element: HtmlCanvasElement,
@@ -28,6 +30,7 @@ pub struct Canvas {
     pub hand: RefCell<Hand>,
     theme: RefCell<Option<Rc<Theme>>>,
     is_due: Cell<bool>,
+    is_report_due: Cell<bool>,
     /// Removes the listeners.
     leaving: AbortController,
     observer: OnceCell<ResizeObserver>,
@@ -45,6 +48,7 @@ impl Canvas {
             hand: RefCell::default(),
             theme: RefCell::default(),
             is_due: Cell::new(false),
+            is_report_due: Cell::new(false),
             leaving: AbortController::new().expect("it takes no arguments"),
             observer: OnceCell::new(),
         });
@@ -108,7 +112,7 @@ impl Canvas {
             gestures::hide_tip(self);
         }
         _ = self.element.set_attribute("aria-label", &scene.title);
-        self.part("figcaption").set_text_content(Some(&format!("{} {}", scene.description, scene.note)));
+        self.part("figcaption").set_text_content(Some(&scene.text()));
         self.set_flag("blank", matches!(scene.body, Body::Blank));
         self.set_flag("painting", scene.takes_paint);
         self.scene.replace(scene.into());
@@ -143,7 +147,7 @@ impl Canvas {
         [rect.width(), rect.height()]
     }
 
-    fn draw(&self) {
+    fn draw(self: &Rc<Self>) {
         let (size @ [width, height], camera) = (self.size(), self.camera.get());
         let Some(theme) = self.theme().filter(|_| width >= 1.0 && height >= 1.0) else { return };
         self.set_flag("zoomed", camera.window.is_some());
@@ -157,7 +161,20 @@ impl Canvas {
         let reserved = f64::from(self.part(".plot-tools").offset_width());
         let drawn = draw_scene(&pen, &self.scene.borrow(), camera, room, reserved);
         self.drawn.replace(Some(drawn));
-        (self.hooks.framed)(camera.window);
+        self.report_window();
+    }
+
+    /// Each report has the workers redraw what lies behind the rows, so a drag doesn't report every frame.
+    fn report_window(self: &Rc<Self>) {
+        if self.camera.get().window.is_none() {
+            (self.hooks.framed)(None);
+        } else if !self.is_report_due.replace(true) {
+            let report = self.callback(|canvas, _| {
+                canvas.is_report_due.set(false);
+                (canvas.hooks.framed)(canvas.camera.get().window);
+            });
+            _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&report, REPORT_DELAY_MS);
+        }
     }
 
     /// The title and the picture as a slide, unless there is no picture.
