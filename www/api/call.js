@@ -49,8 +49,7 @@ export async function call(task, options = {}, context = {}) {
   const tell = (news) => onProgress?.((progress = { ...progress, ...news }));
   const job = startJob({
     task,
-    // serde takes an undefined field for a value, where callers mean the default.
-    options: Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)),
+    options: withoutUndefined(rest),
     table: "table" in context ? packTable(table) : undefined,
     file,
     workers: shared ? workers : 1,
@@ -65,6 +64,17 @@ export async function call(task, options = {}, context = {}) {
   } finally {
     signal?.removeEventListener("abort", stop);
   }
+}
+
+/**
+ * serde takes an undefined field for a value, where callers mean the default.
+ * @param {any} options
+ * @returns {unknown}
+ */
+function withoutUndefined(options) {
+  if (!options || Object.getPrototypeOf(options) !== Object.prototype) return options;
+  const fields = Object.entries(options).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(fields.map(([name, value]) => [name, withoutUndefined(value)]));
 }
 
 /**

@@ -105,8 +105,7 @@ export function addDirections(table, options) {
  * @param {DirectionOptions & Running & { input: string, row: number }} options Rows count from 0.
  * @returns {Promise<RowExplanation>}
  */
-export async function explainRow(table, { input, row, workers, signal, onProgress, ...rest }) {
-  const directions = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
+export async function explainRow(table, { input, row, workers, signal, onProgress, ...directions }) {
   const { fit, text } = await call(
     "explainRow",
     { directions, input, row, workers, signal, onProgress },

@@ -117,8 +117,7 @@ export function findFormulas(table, options) {
  *   first fitted to the training rows, unless that would lower its score.
  * @returns {Promise<FrontMember>}
  */
-export function scoreFormula(formula, table, { refit, signal, ...options }) {
-  const search = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+export function scoreFormula(formula, table, { refit, signal, ...search }) {
   return call("scoreFormula", { formula, refit, search, signal }, { table });
 }
 

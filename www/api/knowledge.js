@@ -67,8 +67,7 @@ import { call, unpackTable } from "./call.js";
  * @param {Running<any> & Record<string, unknown>} options
  * @param {Record<string, unknown>} [subject] The arguments that aren't options.
  */
-function callInParts(task, table, { workers, signal, onProgress, ...rest }, subject = {}) {
-  const flat = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
+function callInParts(task, table, { workers, signal, onProgress, ...flat }, subject = {}) {
   const options = { ...flat, search: flat, directions: flat, ...subject, workers, signal, onProgress };
   return call(task, options, { table, shared: true });
 }

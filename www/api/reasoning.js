@@ -261,11 +261,7 @@ export function findWayOut(formula, table, options) {
  * @returns {Promise<{ combinations: Combined[], metric: "accuracy" | "balancedAccuracy" | "r2" }>}
  */
 export function combineFormulas(formulas, table, { agreement, signal, onProgress, ...search }) {
-  return call(
-    "combineFormulas",
-    { formulas, agreement, signal, onProgress, search: defined(search) },
-    { table },
-  );
+  return call("combineFormulas", { formulas, agreement, signal, onProgress, search }, { table });
 }
 
 /**
@@ -320,14 +316,5 @@ function asModel(source) {
  * @param {ReasoningOptions} [options]
  */
 function ask(task, formula, table, { target, positive, level, ranges, held, ...rest } = {}) {
-  return call(
-    task,
-    { ...rest, subject: defined({ formula, target, positive, level, ranges, held }) },
-    { table },
-  );
-}
-
-/** @param {object} options */
-function defined(options) {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return call(task, { ...rest, subject: { formula, target, positive, level, ranges, held } }, { table });
 }
