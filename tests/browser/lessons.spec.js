@@ -88,7 +88,7 @@ const STEPS = {
   haberman: [
     all(scores("Baseline", 73.5, 73.5), scores("Training", 75, 82)),
     all(scores("Training", 78.1, 78.1), scores("Size", 7, 7)),
-    (app) => expect(app.results).toContainText(/41\.35.*survived/s),
+    (app) => expect(app.results).toContainText("Where age is under 41.35, the class is survived"),
   ],
   overfitting: [
     scores("Test", 0.6, 0.9),
