@@ -55,6 +55,8 @@ export async function bundleAll(site) {
   await writeFile(join(site, "slopewise.js"), await bundle("www/slopewise.js", { define, minify: false }));
   await writeFile(join(site, "embed.js"), await bundle("www/embed/element.js", { format: "iife" }));
   const page = await bundle("www/start.js", {
+    // wasm-bindgen lists a module once for each function that it imports from it.
+    logOverride: { "duplicate-object-key": "silent" },
     format: "iife",
     alias: bindings("page"),
     define: { ...define, "import.meta.url": "document.baseURI" },

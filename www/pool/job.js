@@ -2,6 +2,11 @@
 
 /** @import { Member, Order, Pool, Reply } from "./pool.js" */
 
+import { bytesIn } from "./pool.js";
+
+/** Copying a larger table to all the workers in one go would hold up the page. */
+const LARGE_BYTES = 10e6;
+
 let lastId = 0;
 
 export class Job {
@@ -66,11 +71,14 @@ export class Job {
     if (this.#state === "ended") return;
     const job = (this.#id = ++lastId);
     this.#crew = crew;
-    crew.forEach((member, rank) => {
-      member.start({ job, rank, size: crew.length, file }, this.#order, (reply) =>
-        this.#receive(rank, reply),
-      );
-    });
+    const isLarge = bytesIn(this.#order.table) > LARGE_BYTES;
+    for (const [rank, member] of crew.entries()) {
+      if (isLarge) await new Promise((resolve) => setTimeout(resolve));
+      // The crew may have been disbanded meanwhile.
+      if (this.#crew[rank] !== member || this.#id !== job) return;
+      const seat = { job, rank, size: crew.length, file };
+      member.start(seat, this.#order, (reply) => this.#receive(rank, reply));
+    }
     if (this.#state === "paused") this.pause();
   }
 

@@ -93,13 +93,17 @@ export async function download(url) {
 }
 
 /** @param {PackedTable} [table] */
-function defaultCrewSize(table) {
+export function bytesIn(table) {
   const sizes = table?.columns.map(
     ({ values }) => ("number" in values ? values.number : values.category.codes).length,
   );
-  const bytes = (sizes ?? []).reduce((sum, size) => sum + size, 0);
+  return (sizes ?? []).reduce((sum, size) => sum + size, 0);
+}
+
+/** @param {PackedTable} [table] */
+function defaultCrewSize(table) {
   const cores = navigator.hardwareConcurrency || 1;
-  return Math.max(1, Math.min(cores, MOST_DEFAULT_WORKERS, Math.floor(DEFAULT_CREW_BYTES / bytes)));
+  return Math.max(1, Math.min(cores, MOST_DEFAULT_WORKERS, Math.floor(DEFAULT_CREW_BYTES / bytesIn(table))));
 }
 
 /** One worker, and the jobs that it is part of. */
@@ -135,6 +139,7 @@ export class Member {
    * @param {(reply: Reply) => void} listener
    */
   start(seat, { task, options, table, keep = false }, listener) {
+    if (!this.alive) return listener({ kind: "crashed", job: seat.job, message: "it ended" });
     clearTimeout(this.#idleTimer);
     this.#listeners.set(seat.job, listener);
     const known = keep && table === this.#kept;
