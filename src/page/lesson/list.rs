@@ -13,7 +13,17 @@ pub fn button(app: App) -> AnyView {
     let open = RwSignal::new(false);
     view! {
         {ui::icon_button("lessons-button", Icon::Book, "Lessons", move || open.set(true))}
-        {ui::dialog("wide", "Lessons", open, move || view! { {list(app, open)} {own(app, open)} }.into_any())}
+        {ui::dialog("wide", "Lessons", open, move || view! { {about()} {list(app, open)} {own(app, open)} }.into_any())}
+    }
+    .into_any()
+}
+
+fn about() -> AnyView {
+    view! {
+        <p class="hint">
+            "Each lesson computes live and has its own link. "
+            <a href="docs/teaching.html" target="_blank" rel="noopener">"Teaching guide"</a>
+        </p>
     }
     .into_any()
 }
@@ -86,7 +96,6 @@ fn own(app: App, open: RwSignal<bool>) -> AnyView {
                 <input type="file" class="unseen" accept=".json" on:change=chosen />
             </label>
             {ui::icon_button("", Icon::Download, "Start a lesson from this view", template)}
-            <a href="docs/teaching.html" target="_blank">"Teaching guide"</a>
         </div>
         {live(move || failure.get().map(ui::error).into_any())}
     }
