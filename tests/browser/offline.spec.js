@@ -35,7 +35,7 @@ test("after one visit, both jobs and the lessons work with the server gone", asy
   await page.reload();
   await expect(page.locator("body")).toContainText(ANSWER);
   await page.goto(`${site.url}#lesson=ellipse`);
-  await expect(page.getByRole("region", { name: "Lesson" })).toContainText("step 1");
+  await expect(page.getByRole("region", { name: "Lesson" })).toContainText("Step 1");
   await expect(page.locator(".results math").first()).toBeVisible();
 });
 
