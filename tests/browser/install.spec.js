@@ -97,6 +97,8 @@ test("a fresh clone starts with the README's command", async ({ page, scratch })
       let output = "";
       server.stdout.on("data", (text) => {
         const printed = (output += text).match(/http:\/\/127\.0\.0\.1:\d+\//);
+        // Trunk goes on to serve after a failed build.
+        if (printed && output.includes("ERROR")) reject(new Error(output));
         if (printed) resolve(printed[0]);
       });
       server.on("exit", () => reject(new Error(output)));

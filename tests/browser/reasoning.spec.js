@@ -2,12 +2,14 @@
 
 import { expect, test } from "./support/index.js";
 import { downloaded } from "./support/tables.js";
+import { workbench } from "./support/workbench.js";
 
 const PAPER = "age - 71/nodes - 41.35";
 
 /** Opens an example's reasoning tab, and types a formula. */
 async function reasonAbout(page, lesson, formula) {
   await page.goto(`./#lesson=${lesson}&step=3`);
+  await workbench(page).done();
   await page.getByRole("tab", { name: "Reasoning" }).click();
   await type(page, formula);
   return page.getByRole("tabpanel", { name: "Reasoning" });
