@@ -58,25 +58,42 @@ pub enum Error {
 /// # Ok::<(), directions::Error>(())
 /// ```
 pub async fn find(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Directions, Error> {
-    let tree_options = options.tree.check()?;
-    crew.report("Sorting the rows", 0.0);
+    if options.method == Method::Auto {
+        return find_by_auto(crew, table, options).await;
+    }
     let question = Question::new(crew, table, options).await?;
-    let Question { cloud, by, subject } = &question;
-    let (signs, notes) = match options.method {
-        Method::Auto => {
-            let mut found = auto::estimate(crew, cloud, by).await;
-            let notes = std::mem::take(&mut found.notes);
-            (Signs::weighed(found), notes)
-        }
-        method => {
-            let estimates = published::estimate(crew, cloud, method, &options.tube, by).await?;
-            let notes = wording::published_notes(method, cloud, &estimates);
-            (Signs::plain(cloud, estimates, options), notes)
-        }
-    };
-    let (mut models, joint) = match options.rules {
-        true => signs.learn(crew, &question, tree_options).await,
-        false => Default::default(),
+    let Question { cloud, by, .. } = &question;
+    let estimates = published::estimate(crew, cloud, options.method, &options.tube, by).await?;
+    let notes = wording::published_notes(options.method, cloud, &estimates);
+    let signs = Signs::plain(cloud, estimates, options);
+    Ok(conclude(crew, &question, options.method, signs, notes).await)
+}
+
+/// [`find`] by Auto, whatever method the options name. A program that calls only this links none of the
+/// published methods.
+pub async fn find_by_auto(
+    crew: Crew<'_>,
+    table: &Table,
+    options: &DirectionOptions,
+) -> Result<Directions, Error> {
+    let question = Question::new(crew, table, options).await?;
+    let mut found = auto::estimate(crew, &question.cloud, &question.by).await;
+    let notes = std::mem::take(&mut found.notes);
+    Ok(conclude(crew, &question, Method::Auto, Signs::weighed(found), notes).await)
+}
+
+/// Turns any method's signs into models and sentences.
+async fn conclude(
+    crew: Crew<'_>,
+    question: &Question,
+    method: Method,
+    signs: Signs,
+    notes: Vec<String>,
+) -> Directions {
+    let Question { cloud, by, subject, .. } = question;
+    let (mut models, joint) = match question.tree {
+        Some(options) => signs.learn(crew, question, options).await,
+        None => Default::default(),
     };
 
     let mut inputs = Vec::new();
@@ -90,16 +107,16 @@ pub async fn find(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> 
         inputs.push(found);
     }
     let without_target =
-        LeftOut { rows: table.rows() - cloud.rows(), reason: Doubt::MissingTarget.reason().into() };
-    Ok(Directions {
+        LeftOut { rows: cloud.rows_left_out(), reason: Doubt::MissingTarget.reason().into() };
+    Directions {
         subject: subject.phrase.clone(),
-        method: options.method,
+        method,
         rows_used: cloud.rows(),
         left_out: [without_target].into_iter().filter(|left_out| left_out.rows > 0).collect(),
         inputs,
         joint,
         notes,
-    })
+    }
 }
 
 fn count_signs(input: &str, Estimates { slopes, marks }: Estimates) -> InputDirections {
@@ -121,7 +138,7 @@ pub async fn explain(
         return Err(Error::NoSuchRow { row: *row, rows: table.rows() });
     }
     let directions = DirectionOptions { by: Some(vec![name.clone()]), ..directions.clone() };
-    let Question { cloud, by, subject } = Question::new(crew, table, &directions).await?;
+    let Question { cloud, by, subject, .. } = Question::new(crew, table, &directions).await?;
     let fit = match (cloud.place(*row), directions.method) {
         (None, _) => Explanation::unknown(Doubt::MissingTarget),
         (Some(row), Method::Auto) => auto::explain(crew, &cloud, by[0], row).await,

@@ -5,6 +5,7 @@ use super::{DirectionOptions, Error};
 use crate::crew::Crew;
 use crate::slopes::Cloud;
 use crate::table::{Column, Kind, MISSING, Table, Unusable, Values, wording::quoted};
+use crate::tree::CheckedTreeOptions;
 use std::borrow::Cow;
 
 /// The most classes that an error lists.
@@ -15,10 +16,13 @@ pub struct Question {
     /// Numeric inputs of the cloud, each once.
     pub by: Vec<usize>,
     pub subject: Subject,
+    /// None if rules weren't asked for.
+    pub tree: Option<CheckedTreeOptions>,
 }
 
 impl Question {
     pub async fn new(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Self, Error> {
+        let tree = options.rules.then_some(options.tree.check()?);
         let target = table.index_of(&options.target)?;
         let chosen = match &options.inputs {
             Some(names) => table.roles(&options.target, Some(names))?.inputs,
@@ -45,7 +49,8 @@ impl Question {
         if by.is_empty() {
             return Err(Error::NoNumbers);
         }
-        Ok(Self { cloud: Cloud::new(crew, &inputs, &target).await, by, subject })
+        crew.report("Sorting the rows", 0.0);
+        Ok(Self { cloud: Cloud::new(crew, &inputs, &target).await, by, subject, tree })
     }
 }
 

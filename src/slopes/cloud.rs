@@ -63,6 +63,11 @@ impl Cloud {
         self.target.len()
     }
 
+    /// How many of the table's rows have no target.
+    pub fn rows_left_out(&self) -> usize {
+        self.places.len() - self.rows()
+    }
+
     /// The cloud's row for a row of the table, unless that was left out.
     pub fn place(&self, table_row: usize) -> Option<usize> {
         self.places.get(table_row).filter(|&&place| place != NOWHERE).map(|&place| place as usize)
