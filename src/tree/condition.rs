@@ -1,7 +1,6 @@
 //! A test of one column, by name, so that it applies to any table that has the column.
 
-use crate::formula::number_text;
-use crate::table::{Column, Values};
+use crate::table::{Column, Values, number_text};
 use serde::{Deserialize, Serialize};
 use std::{fmt, mem::discriminant};
 
