@@ -1,30 +1,32 @@
-//! How fast the formula search runs natively. The time of an evaluation should vary little by table.
+//! How the formula search's time and memory grow with the table.
+
+mod support;
 
 use slopewise::search::{SearchOptions, find_formulas};
-use slopewise::{crew, table::Table};
-use std::time::Instant;
+use support::cost::{Cost, measure_once};
+use support::data::{self, Inputs, Target};
+use support::{is_wanted, print_header, print_row};
 
-const EVALUATIONS: u64 = 200_000;
+const EVALUATIONS: u64 = 100_000;
+const SHAPES: [(usize, usize); 7] =
+    [(100, 1), (1_000, 10), (1_000, 100), (10_000, 10), (100_000, 10), (100_000, 100), (1_000_000, 10)];
 
 fn main() {
-    println!("| Table | Workers | µs per evaluation | Test score | Nodes |\n|---|---|---|---|---|");
-    for name in ["haberman", "spirals", "penguins", "pendulum", "concrete"] {
-        let path = format!("{}/www/data/{name}.csv", env!("CARGO_MANIFEST_DIR"));
-        let table = Table::from_csv(&std::fs::read_to_string(path).expect("it ships")).expect("it reads");
-        let target = table.columns()[table.columns().len() - 1].name.clone();
-        let options = SearchOptions { target, evaluations: Some(EVALUATIONS), ..SearchOptions::default() };
-        for workers in [1, 2] {
-            let began = Instant::now();
-            let findings =
-                crew::run(workers, async |crew| find_formulas(&table, &options, crew, &|_| {}).await);
-            let each = began.elapsed().as_secs_f64() * 1e6 / EVALUATIONS as f64;
+    print_header(&["Target", "Rows", "Inputs", Cost::TITLES, "Test score", "Nodes"]);
+    let options =
+        SearchOptions { target: "y".into(), evaluations: Some(EVALUATIONS), ..SearchOptions::default() };
+    for (name, target) in [("number", Target::Number { noise: 0.1 }), ("classes", Target::Classes)] {
+        for (rows, inputs) in SHAPES {
+            if !is_wanted(&format!("{name} {rows}x{inputs}")) {
+                continue;
+            }
+            let table = data::table(rows, inputs, Inputs::Mixed, target);
+            let (findings, cost) =
+                measure_once(async |crew| find_formulas(&table, &options, crew, &|_| {}).await);
             let findings = findings.expect("the options are sound");
             let best = &findings.front[findings.suggested];
-            println!(
-                "| {name} | {workers} | {each:.2} | {:.3} | {} |",
-                best.test_score.unwrap_or(f64::NAN),
-                best.size
-            );
+            let score = format!("{:.3}", best.test_score.unwrap_or(f64::NAN));
+            print_row(&[&name, &rows, &inputs, &cost, &score, &best.size]);
         }
     }
 }
