@@ -17,3 +17,38 @@ pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result
     }
     Ok(bytemuck::pod_collect_to_vec(&bytes))
 }
+
+/// Serializes many texts as one, since each string is costly to hand to JavaScript and between its threads.
+pub mod texts {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    struct Joined {
+        text: String,
+        /// In UTF-16 units, as JavaScript counts.
+        #[serde(with = "super")]
+        lengths: Vec<u32>,
+    }
+
+    pub fn serialize<S: Serializer>(texts: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+        let length = |text: &String| if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+        let lengths = texts.iter().map(|text| length(text) as u32).collect();
+        Joined { text: texts.concat(), lengths }.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+        let Joined { text, lengths } = Joined::deserialize(deserializer)?;
+        let mut rest = text.as_str();
+        let take = |length: &u32| {
+            let (whole, mut characters, mut units) = (rest, rest.chars(), 0);
+            while units < *length as usize
+                && let Some(character) = characters.next()
+            {
+                units += character.len_utf16();
+            }
+            rest = characters.as_str();
+            whole[..whole.len() - rest.len()].to_owned()
+        };
+        Ok(lengths.iter().map(take).collect())
+    }
+}

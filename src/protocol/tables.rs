@@ -28,7 +28,7 @@ tasks! {
     "computeColumn": ComputedColumn => Column = |column, call| column.compute(call.table, call.crew).await?;
     "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;
     "changeKind": ChangeKind => Column = |change, call| call.table.column(&change.column)?.to_kind(change.kind);
-    "writeCsv": WriteCsv => ByteBuf = |_, call| csv(call.table, call.crew).await.into_bytes().into();
+    "writeCsv": WriteCsv => ByteBuf = |_, call| call.table.write_csv(call.crew).await.into_bytes().into();
 }
 
 async fn profiles(table: &Table, crew: Crew<'_>) -> Vec<Profile> {
@@ -38,15 +38,4 @@ async fn profiles(table: &Table, crew: Crew<'_>) -> Vec<Profile> {
         crew.breathe().await;
     }
     profiles
-}
-
-async fn csv(table: &Table, crew: Crew<'_>) -> String {
-    let batch = 50_000_usize.div_ceil(table.columns().len().max(1));
-    let mut text = table.csv_header();
-    for start in (0..table.rows()).step_by(batch) {
-        table.write_csv_rows(start..table.rows().min(start + batch), &mut text);
-        crew.report("Writing the table", start as f64 / table.rows() as f64);
-        crew.breathe().await;
-    }
-    text
 }

@@ -1,6 +1,7 @@
 //! One named column.
 
-use super::{read::value_of, write::number_text};
+use super::{coding::Coding, read::value_of, write::number_text};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The code of a missing category.
@@ -20,6 +21,7 @@ pub enum Values {
     /// Each code is an index into `labels`, or [`MISSING`]. The labels are sorted, so that codes don't
     /// depend on the order of the rows. A label may have no rows.
     Category {
+        #[serde(with = "crate::packed::texts")]
         labels: Vec<String>,
         #[serde(with = "crate::packed")]
         codes: Vec<u32>,
@@ -39,12 +41,7 @@ impl Column {
     }
 
     pub fn category<'a>(name: impl Into<String>, cells: impl IntoIterator<Item = Option<&'a str>>) -> Self {
-        let cells: Vec<_> = cells.into_iter().collect();
-        let labels: Vec<_> =
-            cells.iter().flatten().copied().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-        let code = |label| labels.partition_point(|&other| other < label) as u32;
-        let codes = cells.iter().map(|cell| cell.map_or(MISSING, code)).collect();
-        let labels = labels.into_iter().map(String::from).collect();
+        let (labels, codes) = Coding::new(&cells.into_iter().collect::<Vec<_>>()).finish();
         Self { name: name.into(), values: Values::Category { labels, codes } }
     }
 
@@ -87,11 +84,7 @@ impl Column {
     pub fn to_kind(&self, kind: Kind) -> Self {
         match (&self.values, kind) {
             (Values::Number(values), Kind::Category) => {
-                // Adding zero makes -0 and 0 one label.
-                let texts: Vec<_> = values.iter().map(|value| number_text(value + 0.0)).collect();
-                let cells =
-                    texts.iter().zip(values).map(|(text, value)| value.is_finite().then_some(&**text));
-                Self::category(&self.name, cells)
+                Self { name: self.name.clone(), values: labeled(values) }
             }
             (Values::Category { labels, codes }, Kind::Number) => {
                 let values: Vec<_> = labels.iter().map(|label| value_of(label)).collect();
@@ -112,4 +105,18 @@ impl Column {
         };
         Self { name: self.name.clone(), values }
     }
+}
+
+/// Numbers as categories. Each different one is spelled out only once.
+fn labeled(values: &[f64]) -> Values {
+    let (mut indices, mut texts) = (FxHashMap::default(), Vec::new());
+    let index = |value: &f64| {
+        let value = value + 0.0; // Adding zero makes −0 and 0 one label.
+        *indices.entry(value.to_bits()).or_insert_with(|| {
+            texts.push(value.is_finite().then(|| number_text(value)));
+            texts.len() as u32 - 1
+        })
+    };
+    let rows = values.iter().map(index).collect();
+    Coding::new(&texts.iter().map(Option::as_deref).collect::<Vec<_>>()).values(rows)
 }

@@ -2,7 +2,9 @@
 //!
 //! Invariant: a table's columns have the same length and different names.
 
+mod coding;
 mod column;
+mod dictionary;
 pub mod limits;
 pub mod order;
 mod profile;
@@ -72,8 +74,8 @@ pub struct Roles {
 impl Table {
     pub fn new(columns: Vec<Column>) -> Result<Self, Error> {
         let expected = columns.first().map_or(0, Column::rows);
-        let mut names = std::collections::BTreeSet::new();
-        for column in &columns {
+        let mut names = dictionary::Dictionary::default();
+        for (index, column) in columns.iter().enumerate() {
             if column.rows() != expected {
                 return Err(Error::UnevenColumns {
                     name: column.name.clone(),
@@ -81,7 +83,7 @@ impl Table {
                     expected,
                 });
             }
-            if !names.insert(&column.name) {
+            if names.number(&column.name) != index {
                 return Err(Error::RepeatedName(column.name.clone()));
             }
         }

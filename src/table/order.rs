@@ -20,10 +20,14 @@ fn number_key(value: f64) -> u64 {
     if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }
 
+fn keyed(values: &[f64]) -> Vec<(u64, u32)> {
+    values.iter().map(|&value| number_key(value)).zip(0..).collect()
+}
+
 /// The positions of some numbers, from the lowest to the highest. Ties keep their order.
 #[inline(never)]
 pub fn ranking(values: &[f64]) -> Vec<usize> {
-    let mut keyed: Vec<(u64, u32)> = values.iter().map(|&value| number_key(value)).zip(0..).collect();
+    let mut keyed = keyed(values);
     keyed.sort_unstable();
     keyed.into_iter().map(|(_, position)| position as usize).collect()
 }
@@ -38,8 +42,7 @@ pub fn sorted_by<T>(items: Vec<T>, key: impl FnMut(&T) -> f64) -> Vec<T> {
 /// The value that `share` of some values are below. There must be one.
 #[inline(never)]
 pub fn quantile(values: &[f64], share: f64) -> f64 {
-    let mut keyed: Vec<(u64, u32)> = values.iter().map(|&value| number_key(value)).zip(0..).collect();
-    let (_, (_, position), _) =
-        keyed.select_nth_unstable(((values.len() - 1) as f64 * share).round() as usize);
-    values[*position as usize]
+    let rank = ((values.len() - 1) as f64 * share).round() as usize;
+    let (_, position) = *keyed(values).select_nth_unstable(rank).1;
+    values[position as usize]
 }

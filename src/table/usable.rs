@@ -1,6 +1,6 @@
 //! Recognizes the columns that would only mislead a job, and so aren't inputs unless they are asked for.
 
-use super::{Column, Values};
+use super::{Column, Values, order::ranking};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,10 @@ pub enum Unusable {
     MostlyMissing,
 }
 
+/// Fewer rows than this may all have different labels by chance.
+const FEWEST_NAMES: usize = 5;
+/// Up to this many labels are categories, however few rows each has.
+const MOST_THIN_CATEGORIES: usize = 20;
 /// As the last word of a name, these make any column of whole numbers an identifier.
 const IDENTIFIER_ENDINGS: [&str; 4] = ["id", "uid", "uuid", "guid"];
 /// These do so only if the numbers are all different. Any other name may be that of a real quantity, such
@@ -67,7 +71,8 @@ impl Column {
                 let counts = self.label_counts();
                 let present: usize = counts.iter().sum();
                 let used = counts.iter().filter(|&&count| count > 0).count();
-                (present, used > 1, (used == present && used >= 5) || used > (present / 2).max(20))
+                let are_all_different = used == present && used >= FEWEST_NAMES;
+                (present, used > 1, are_all_different || used > (present / 2).max(MOST_THIN_CATEGORIES))
             }
         };
         match present {
@@ -94,8 +99,8 @@ fn numbers_identify(name: &str, values: &[f64]) -> bool {
     {
         return false;
     }
-    let mut seen = rustc_hash::FxHashSet::default();
-    present().is_sorted_by(|a, b| a < b) || present().all(|value| seen.insert(value as i64))
+    let values: Vec<_> = present().collect();
+    ranking(&values).windows(2).all(|pair| values[pair[0]] != values[pair[1]])
 }
 
 /// Splits `PassengerId`, `patient_no` and `Row #` alike. A name without letters or digits is one empty word.

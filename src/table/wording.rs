@@ -9,11 +9,13 @@ pub fn grouped(count: usize) -> String {
 }
 
 /// "1 row" or "1,200 rows".
+#[inline(never)]
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// The start of a text that may be of any length.
+#[inline(never)]
 pub fn shortened(text: &str) -> String {
     const LONGEST: usize = 60;
     match text.char_indices().nth(LONGEST) {
@@ -24,8 +26,11 @@ pub fn shortened(text: &str) -> String {
 
 /// The first `most` of some texts, each in quotation marks.
 pub fn quoted<'a>(texts: impl IntoIterator<Item = &'a str>, most: usize) -> String {
-    let mut texts = texts.into_iter();
-    let shown: Vec<_> = texts.by_ref().take(most).map(|text| format!("\"{}\"", shortened(text))).collect();
+    quoted_of(&mut texts.into_iter(), most)
+}
+
+fn quoted_of(texts: &mut dyn Iterator<Item = &str>, most: usize) -> String {
+    let shown: Vec<_> = texts.take(most).map(|text| format!("\"{}\"", shortened(text))).collect();
     match texts.count() {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), grouped(more)),

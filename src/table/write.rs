@@ -1,9 +1,13 @@
 //! Writes a table as CSV that reads back the same and that a spreadsheet won't run.
 
 use super::{Table, Values};
+use crate::crew::Crew;
 use std::borrow::Cow;
+use std::fmt::Write;
 use std::ops::Range;
 
+/// How many cells are written between breaths.
+const BATCH: usize = 50_000;
 /// What a spreadsheet takes for the start of a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
@@ -14,17 +18,29 @@ impl Table {
         text
     }
 
-    pub fn csv_header(&self) -> String {
+    /// The same as [`Table::to_csv`], as a long job.
+    pub async fn write_csv(&self, crew: Crew<'_>) -> String {
+        let batch = BATCH.div_ceil(self.columns.len().max(1));
+        let mut text = self.csv_header();
+        for start in (0..self.rows()).step_by(batch) {
+            self.write_csv_rows(start..self.rows().min(start + batch), &mut text);
+            crew.report("Writing the table", start as f64 / self.rows() as f64);
+            crew.breathe().await;
+        }
+        text
+    }
+
+    fn csv_header(&self) -> String {
         let names: Vec<_> = self.columns.iter().map(|column| text_cell(&column.name)).collect();
         names.join(",") + "\n"
     }
 
-    pub fn write_csv_rows(&self, rows: Range<usize>, text: &mut String) {
+    fn write_csv_rows(&self, rows: Range<usize>, text: &mut String) {
         for row in rows {
             let start = text.len();
             for column in &self.columns {
                 match &column.values {
-                    Values::Number(values) => *text += &number_text(values[row]),
+                    Values::Number(values) => write_number(values[row], text),
                     Values::Category { labels, codes } => {
                         text.extend(labels.get(codes[row] as usize).map(|label| text_cell(label)));
                     }
@@ -43,11 +59,18 @@ impl Table {
 
 /// The shortest text that reads back as the same number, or nothing for NaN.
 pub fn number_text(value: f64) -> String {
-    match value.abs() {
-        size if size.is_nan() => String::new(),
-        0.0 | 1e-6..1e16 => value.to_string(),
-        _ => format!("{value:e}"),
-    }
+    let mut text = String::new();
+    write_number(value, &mut text);
+    text
+}
+
+fn write_number(value: f64, text: &mut String) {
+    let written = match value.abs() {
+        size if size.is_nan() => Ok(()),
+        0.0 | 1e-6..1e16 => write!(text, "{value}"),
+        _ => write!(text, "{value:e}"),
+    };
+    written.expect("a string takes any text");
 }
 
 fn looks_like_formula(text: &str) -> bool {

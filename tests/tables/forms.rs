@@ -1,7 +1,7 @@
 //! Tables as people save them.
 
 use crate::{outline, read, read_with};
-use slopewise::table::{BadCell, Kind, ReadError, ReadOptions};
+use slopewise::table::{BadCell, Column, Kind, Placement, ReadError, ReadOptions};
 
 fn check(cases: &[(&str, &str)]) {
     let wrong: Vec<_> = (cases.iter())
@@ -127,6 +127,23 @@ fn late_cells_overturn_what_the_first_ones_suggested() {
         outline(&table.take(&[0, 10_001])),
         "a: 1.234 0.5 | b: 46024 46035 | c: '7' 'kind 1' | d: _ 1"
     );
+}
+
+#[test]
+fn labels_are_found_again_among_very_many() {
+    let name = |row: usize| if row == 59_999 { "N/A".into() } else { format!("name {}", row * 7 % 50_000) };
+    let rows: String = (0..60_000).map(|row| format!("{},1\n", name(row))).collect();
+    let reading = read(format!("who,x\n{rows}")).unwrap();
+    let names: Vec<_> = (0..59_999).map(name).collect();
+    let expected = Column::category("who", names.iter().map(|name| Some(name.as_str())).chain([None]));
+    assert!(reading.table.columns()[0] == expected);
+    assert_eq!(reading.remarks.notes, ["In column \"who\", \"N/A\" counted as missing."]);
+}
+
+#[test]
+fn the_table_is_placed_in_its_file() {
+    let remarks = read("Title\n\n,,x,,y\n,0,1,,2\n,1,3,,4").unwrap().remarks;
+    assert_eq!(remarks.placement, Some(Placement { line: 4, columns: vec![2, 4] }));
 }
 
 #[test]

@@ -23,7 +23,7 @@ import { startJob } from "../pool/index.js";
  * @property {(progress: Progress<Result>) => void} [onProgress]
  */
 
-/** @import { PackedColumn, PackedTable } from "../pool/pool.js" */
+/** @import { PackedCategory, PackedColumn, PackedTable } from "../pool/pool.js" */
 
 const MISSING = 0xffffffff;
 
@@ -94,11 +94,34 @@ export function unpackTable(table) {
   return {
     columns: table.columns.map(({ name, values }) => {
       if ("number" in values) return { name, kind: "number", values: unpackNumbers(values.number) };
-      const { labels, codes } = values.category;
-      const view = new Uint32Array(codes.buffer, codes.byteOffset, codes.byteLength / 4);
-      return { name, kind: "category", values: Array.from(view, (code) => labels[code] ?? null) };
+      return { name, kind: "category", values: unpackCategory(values.category) };
     }),
   };
+}
+
+/**
+ * @param {PackedCategory} category
+ * @returns {(string | null)[]}
+ */
+function unpackCategory({ labels: { text, lengths }, codes }) {
+  /** @param {Uint8Array} bytes */
+  const wholeNumbers = (bytes) => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.byteLength / 4);
+  let end = 0;
+  const labels = mapped(wholeNumbers(lengths), (length) => text.slice(end, (end += length)));
+  return mapped(wholeNumbers(codes), (code) => (code === MISSING ? null : labels[code]));
+}
+
+/**
+ * Several times as fast as `Array.from`, which iterates and grows its array.
+ * @template T
+ * @param {Uint32Array} numbers
+ * @param {(number: number) => T} convert
+ * @returns {T[]}
+ */
+function mapped(numbers, convert) {
+  const items = new Array(numbers.length);
+  for (let index = 0; index < numbers.length; index++) items[index] = convert(numbers[index]);
+  return items;
 }
 
 /**
@@ -133,7 +156,8 @@ function packColumn({ name, kind, values }) {
   const labels = [...new Set(cells)].filter((label) => label !== null).sort();
   const codeOf = new Map(labels.map((label, code) => [label, code]));
   const codes = Uint32Array.from(cells, (cell) => (cell === null ? MISSING : (codeOf.get(cell) ?? MISSING)));
-  return { name, values: { category: { labels, codes: bytesOf(codes) } } };
+  const lengths = bytesOf(Uint32Array.from(labels, (label) => label.length));
+  return { name, values: { category: { labels: { text: labels.join(""), lengths }, codes: bytesOf(codes) } } };
 }
 
 /** @param {Float64Array | Uint32Array} numbers */

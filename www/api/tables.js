@@ -31,6 +31,8 @@ const MOST_BYTES_SENT = 500_000_001;
  * @property {string[]} dates The columns that hold dates, as days since 1899-12-30.
  * @property {string[]} sheets A workbook's sheets.
  * @property {string | null} sheet The sheet that was read.
+ * @property {{ line: number, columns: number[] }} placement Where the table stands in the file: the line of its first
+ *   row of data, from 1, and the position of each of its columns, from 0.
  */
 
 /**

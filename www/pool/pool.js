@@ -4,7 +4,8 @@
 // they exchange, and passes on what member 0 says. `src/worker/` is the other end of the messages.
 
 /**
- * @typedef {{ name: string, values: { number: Uint8Array } | { category: { labels: string[], codes: Uint8Array } } }} PackedColumn
+ * @typedef {{ labels: { text: string, lengths: Uint8Array }, codes: Uint8Array }} PackedCategory
+ * @typedef {{ name: string, values: { number: Uint8Array } | { category: PackedCategory } }} PackedColumn
  * @typedef {{ columns: PackedColumn[] }} PackedTable
  *
  * @typedef {object} Order

@@ -98,11 +98,13 @@ impl Spelling<'_> {
     }
 }
 
+#[inline(never)]
 pub fn is_among(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// The ASCII character for a full-width or typographic one.
+#[inline(never)]
 pub fn plain(character: char) -> char {
     match character {
         '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),

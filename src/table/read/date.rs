@@ -57,7 +57,7 @@ pub fn at_time(days: f64, seconds: f64) -> f64 {
     days + seconds / SECONDS_A_DAY
 }
 
-pub fn days_of(year: i16, month: i8, day: i8) -> Option<f64> {
+fn days_of(year: i16, month: i8, day: i8) -> Option<f64> {
     let date = civil::Date::new(year, month, day).ok()?;
     Some((date.duration_since(EPOCH).as_hours() / 24) as f64)
 }

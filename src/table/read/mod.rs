@@ -14,6 +14,7 @@ mod date;
 mod delimited;
 mod encoding;
 mod error;
+mod header;
 mod labels;
 mod layout;
 mod names;
@@ -24,6 +25,7 @@ mod plan;
 mod record;
 mod rows;
 mod separator;
+mod spellings;
 mod tally;
 #[cfg(feature = "workbook")]
 mod workbook;
@@ -33,7 +35,7 @@ use crate::crew::Crew;
 pub use date::date_text;
 pub use error::ReadError;
 pub use options::{
-    Answer, BadCell, Choice, DateOrder, Decimal, Outcome, Question, ReadOptions, Reading, Remarks,
+    Answer, BadCell, Choice, DateOrder, Decimal, Outcome, Placement, Question, ReadOptions, Reading, Remarks,
 };
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -75,8 +77,10 @@ pub async fn read_text(text: &str, options: &ReadOptions, crew: Crew<'_>) -> Res
 
 /// Refuses what could be split into cells, but only as nonsense.
 fn check_format(text: &str) -> Result<(), ReadError> {
-    let start = text[..text.floor_char_boundary(1000)].trim_start();
-    let packed: String = start.split_whitespace().take(3).collect::<String>().to_ascii_lowercase();
+    const SAMPLE_BYTES: usize = 1000;
+    let start = text[..text.floor_char_boundary(SAMPLE_BYTES)].trim_start();
+    let packed =
+        || start.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(|byte| byte.to_ascii_lowercase());
     let formats = [
         ("%pdf-", "a PDF document"),
         ("<!doctype", "a web page"),
@@ -85,9 +89,12 @@ fn check_format(text: &str) -> Result<(), ReadError> {
         ("{\"", "JSON"),
         ("[{\"", "JSON"),
     ];
-    if let Some((_, format)) = formats.iter().find(|(opening, _)| packed.starts_with(opening)) {
+    if let Some((_, format)) =
+        formats.iter().find(|(opening, _)| packed().take(opening.len()).eq(opening.bytes()))
+    {
         return Err(ReadError::OtherFormat(format));
     }
+    // Text may have a stray control character, but not one in fifty.
     let controls = start.bytes().filter(|&byte| byte < b'\t').count();
     if controls > 2 && 50 * controls > start.len() { Err(ReadError::NotText) } else { Ok(()) }
 }

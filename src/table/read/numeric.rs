@@ -35,15 +35,28 @@ impl Numeric {
             }
             _ => None,
         };
-        let cell = short.map_or_else(|| spelling.read(field), Cell::Number);
-        tally.add(&cell, 1, || (line, field.text().into()));
-        let value = match (cell, &self.unit) {
+        let value = match short {
+            Some(number) => self.judge(&Cell::Number(number), field, line, tally),
+            None => self.read_slowly(field, line, spelling, tally),
+        };
+        self.values.push(value);
+    }
+
+    #[inline(never)]
+    fn read_slowly(&mut self, field: &Field, line: usize, spelling: &Spelling, tally: &mut Tally) -> f64 {
+        self.judge(&spelling.read(field), field, line, tally)
+    }
+
+    /// Counts the cell, and gives its value in this column.
+    #[inline(always)]
+    fn judge(&mut self, cell: &Cell, field: &Field, line: usize, tally: &mut Tally) -> f64 {
+        tally.add(cell, 1, || (line, field.text().into()));
+        match (cell, &self.unit) {
             (Cell::Missing, _) => f64::NAN,
             (Cell::Date(date), None) => date.days,
             (Cell::Number(number), Some(unit)) if number.is_in(unit) => number.value,
             _ => self.reject(field, line),
-        };
-        self.values.push(value);
+        }
     }
 
     pub fn reserve(&mut self, rows: usize) {

@@ -103,7 +103,13 @@ impl<'a> Record<'a> {
         self.fields.iter().filter(|field| !field.is_empty())
     }
 
+    #[inline(never)]
+    pub fn filled_count(&self) -> usize {
+        self.filled().count()
+    }
+
     /// The number of cells up to the last one that holds something.
+    #[inline(never)]
     pub fn width(&self) -> usize {
         self.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
     }
@@ -151,4 +157,14 @@ pub fn head<'a>(records: &mut dyn Records<'a>) -> Result<Vec<Record<'a>>, ReadEr
         head.push(record.clone());
     }
     Ok(head)
+}
+
+/// The largest of the widths that occur most often.
+pub fn most_common(widths: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut counts = Vec::new();
+    for width in widths {
+        counts.resize(counts.len().max(width + 1), 0_usize);
+        counts[width] += 1;
+    }
+    (0..counts.len()).max_by_key(|&width| counts[width])
 }

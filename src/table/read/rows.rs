@@ -13,6 +13,15 @@ const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "ge
 /// These may be labels too, as in "poor, average, good".
 const SUMMARIES: [&str; 8] = ["mean", "average", "avg", "median", "min", "max", "sd", "std"];
 const LONGEST_FOOTER: usize = 20;
+/// A file is refused if more than one row in this many doesn't fit.
+const ROWS_TO_A_MISFIT: usize = 20;
+
+pub enum Next {
+    Row,
+    /// A record that isn't a row, or not yet known to be one.
+    Other,
+    End,
+}
 
 #[derive(Clone, Copy)]
 enum Oddity {
@@ -63,44 +72,57 @@ impl<'a, 'b> Rows<'a, 'b> {
         self.records.fraction()
     }
 
-    /// Overwrites `record` with the next row, or returns false at the end.
-    pub fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError> {
-        loop {
-            if let Some(released) = self.released.pop_front() {
-                *record = released;
-                break;
-            }
-            if !self.records.next(record)? {
-                return Ok(false);
-            }
-            if record.line < self.layout.first_line {
-                continue;
-            }
-            if record.is_remark(self.layout.columns) {
-                self.count(Oddity::Remark, record.line);
-            } else if self.repeats_header(record) {
-                self.count(Oddity::RepeatedHeader, record.line);
-            } else if self.rows > 0 && self.held.len() < LONGEST_FOOTER && self.may_be_footer(record) {
-                self.held.push(record.clone());
-            } else if self.held.is_empty() {
-                if self.fits(record) {
-                    break;
-                }
-            } else {
-                self.totals_are_labels |= self.held.iter().any(|held| is_among(held.opening(), &TOTALS));
-                for held in std::mem::take(&mut self.held).into_iter().chain([record.clone()]) {
-                    if self.fits(&held) {
-                        self.released.push_back(held);
-                    }
-                }
-            }
+    /// How many rows there have been.
+    pub fn count(&self) -> usize {
+        self.rows
+    }
+
+    /// Overwrites `record` with the next one, and says what it is.
+    pub fn next(&mut self, record: &mut Record<'a>) -> Result<Next, ReadError> {
+        if let Some(released) = self.released.pop_front() {
+            *record = released;
+        } else if !self.records.next(record)? {
+            return Ok(Next::End);
+        } else if !self.admits(record) {
+            return Ok(Next::Other);
         }
         self.rows += 1;
         check_size(self.rows, self.layout.columns)?;
-        Ok(true)
+        Ok(Next::Row)
     }
 
-    fn count(&mut self, oddity: Oddity, line: usize) {
+    /// Whether the record is the next row. If not, it is noted, or kept for later.
+    fn admits(&mut self, record: &Record<'a>) -> bool {
+        if record.line < self.layout.first_line {
+            return false;
+        }
+        if record.is_remark(self.layout.columns) {
+            self.note(Oddity::Remark, record.line);
+        } else if self.repeats_header(record) {
+            self.note(Oddity::RepeatedHeader, record.line);
+        } else if self.rows > 0 && self.held.len() < LONGEST_FOOTER && self.may_be_footer(record) {
+            self.held.push(record.clone());
+        } else if self.held.is_empty() {
+            return self.fits(record);
+        } else {
+            self.release(record);
+        }
+        false
+    }
+
+    /// `record` is data, so those held before it were too.
+    #[cold]
+    fn release(&mut self, record: &Record<'a>) {
+        self.totals_are_labels |= self.held.iter().any(|held| is_among(held.opening(), &TOTALS));
+        self.held.push(record.clone());
+        for held in std::mem::take(&mut self.held) {
+            if self.fits(&held) {
+                self.released.push_back(held);
+            }
+        }
+    }
+
+    fn note(&mut self, oddity: Oddity, line: usize) {
         let count = &mut self.oddities[oddity as usize];
         *count = Count { times: count.times + 1, line: if count.times == 0 { line } else { count.line } };
     }
@@ -132,26 +154,27 @@ impl<'a, 'b> Rows<'a, 'b> {
             return true;
         }
         if record.width() > columns || self.separator == Some(SPACES) {
-            self.count(Oddity::Misfit, record.line);
+            self.note(Oddity::Misfit, record.line);
             if self.oddities[Oddity::Misfit as usize].times == 1 {
                 self.first_misfit_cells = cells;
             }
             return false;
         }
         if cells < columns {
-            self.count(Oddity::Short, record.line);
+            self.note(Oddity::Short, record.line);
         }
         true
     }
 
     /// Says what was left out, once all rows have been taken.
+    #[inline(never)]
     pub fn notes(mut self) -> Result<Vec<String>, ReadError> {
         for held in std::mem::take(&mut self.held) {
-            self.count(Oddity::Footer, held.line);
+            self.note(Oddity::Footer, held.line);
         }
         let columns = self.layout.columns;
         let Count { times: misfits, line } = self.oddities[Oddity::Misfit as usize];
-        if misfits > (self.rows / 20).max(1).min(self.rows) {
+        if misfits > (self.rows / ROWS_TO_A_MISFIT).max(1).min(self.rows) {
             return Err(ReadError::Ragged { line, cells: self.first_misfit_cells, columns });
         }
         if self.rows == 0 {

@@ -1,9 +1,11 @@
 //! Works out what separates the cells of a text file.
 
-use super::cell::{Cell, Spelling};
+use super::ReadError;
+use super::cell::Cell;
 use super::delimited::{Delimited, NO_SEPARATOR, SPACES};
-use super::record::{Record, head};
-use super::{ReadError, number};
+use super::header::cell;
+use super::number::{self, Number};
+use super::record::{Record, head, most_common};
 
 /// In order of preference: a comma or a space is often part of a cell, and a tab seldom.
 const CANDIDATES: [u8; 5] = [b'\t', b';', b'|', b',', SPACES];
@@ -77,7 +79,8 @@ fn fitting_rows(records: &[Record], separator: u8) -> usize {
 /// Any prose splits at spaces, so they count only if they set numbers apart.
 fn has_numeric_column(records: &[&Record], columns: usize) -> bool {
     let late = &records[records.len() / 2..];
-    let is_number = |record: &Record, column| matches!(Spelling::default().read(record.field(column)), Cell::Number(number) if number.unit.is_empty());
+    let is_number =
+        |record: &Record, column| matches!(cell(record, column), Cell::Number(Number { unit: "", .. }));
     let has_other_separator =
         |record: &Record| record.fields.iter().any(|field| field.text().ends_with([',', ';', '|']));
     !late.iter().all(|record| has_other_separator(record))
@@ -90,11 +93,4 @@ fn is_one_column_of_numbers(text: &str, separator: u8) -> bool {
     let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).take(100);
     lines.next().is_some_and(|header| !header.as_bytes().contains(&separator))
         && lines.all(|line| number::parse(line, Default::default()).is_some())
-}
-
-/// The largest of the values that occur most often.
-pub fn most_common(values: impl Iterator<Item = usize>) -> Option<usize> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable();
-    values.chunk_by(usize::eq).max_by_key(|run| run.len()).map(|run| run[0])
 }

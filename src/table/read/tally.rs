@@ -12,6 +12,10 @@ pub enum Content {
 
 /// A column with no more different numbers than this may be a set of codes.
 const FEW: usize = 12;
+/// With this many good cells to each bad one, the bad ones are slips even among codes.
+const GOOD_TO_A_SLIP: usize = 19;
+/// A convention is the column's if it has more than this many cells to each of the other's.
+const MAJORITY: usize = 4;
 
 #[derive(Default)]
 pub struct Tally {
@@ -61,7 +65,7 @@ impl<C: Convention> Clues<C> {
 
     /// The convention of nearly all the cells that show one.
     pub fn shown(&self) -> Option<C> {
-        (0..2).find(|&one| self.shown[one] > 4 * self.shown[1 - one]).map(|one| C::BOTH[one])
+        (0..2).find(|&one| self.shown[one] > MAJORITY * self.shown[1 - one]).map(|one| C::BOTH[one])
     }
 
     pub fn shows_both(&self) -> bool {
@@ -71,7 +75,7 @@ impl<C: Convention> Clues<C> {
 
 impl Tally {
     /// `place` gives the cell's line and text.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, cell: &Cell, times: usize, place: impl FnOnce() -> (usize, String)) {
         match cell {
             Cell::Missing => {}
@@ -119,7 +123,6 @@ impl Tally {
         if self.dates > numbers { (Content::Dates, self.dates) } else { (Content::Numbers { unit }, numbers) }
     }
 
-    /// Whether the column holds labels, whatever the rest of its rows hold.
     pub fn is_mostly_text(&self, rows: usize) -> bool {
         2 * self.texts > rows
     }
@@ -135,8 +138,9 @@ impl Tally {
         let bad = self.texts + self.dates + self.plain_numbers + with_units - good;
         // Among a few codes, as in "0, 1, 2, 3+", a text that recurs is one more code.
         let is_varied = self.distinct.len() > FEW || values == Content::Dates;
-        let bad_are_slips =
-            is_varied || bad == 1 || good >= 19 * bad || (bad <= 3 && self.distinct.len() >= 2 * bad);
+        let are_rare = bad == 1 || good >= GOOD_TO_A_SLIP * bad;
+        let are_few_for_the_codes = bad <= 3 && self.distinct.len() >= 2 * bad;
+        let bad_are_slips = is_varied || are_rare || are_few_for_the_codes;
         if bad == 0 || (good > bad && bad_are_slips) { values } else { Content::Labels }
     }
 }

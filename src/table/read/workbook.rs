@@ -8,6 +8,9 @@ use crate::table::wording::{quoted, shortened};
 use calamine::{DataRef, Ods, Range, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::Cursor;
 
+/// 1904-01-01, from which the workbooks of old Macs count.
+const MAC_EPOCH: f64 = 1462.0;
+
 pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result<Reading, ReadError> {
     crew.report("Unpacking the workbook", 0.0);
     let mut book = Book::open(bytes)?;
@@ -96,12 +99,13 @@ impl Source for Sheet<'_, '_> {
     fn open(&mut self) -> Result<Box<dyn Records<'_> + '_>, ReadError> {
         match self {
             Self::Streamed(book, name) => {
+                let epoch = if book.has_1904_epoch() { MAC_EPOCH } else { 0.0 };
                 let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
                 let last_row = reader.dimensions().end.0 as usize;
                 let cells = std::iter::from_fn(move || {
                     let placed = |cell: calamine::Cell<DataRef<'_>>| {
                         let (row, column) = cell.get_position();
-                        (row as usize, column as usize, field(&cell.get_value().clone().into()))
+                        (row as usize, column as usize, field(&cell.get_value().clone().into(), epoch))
                     };
                     reader.next_cell().map_err(damaged).transpose().map(|cell| cell.map(placed))
                 });
@@ -109,8 +113,9 @@ impl Source for Sheet<'_, '_> {
             }
             Self::Loaded(range) => {
                 let (top, left) = range.start().unwrap_or_default();
-                let placed =
-                    move |(row, column, data)| Ok((top as usize + row, left as usize + column, field(data)));
+                let placed = move |(row, column, data)| {
+                    Ok((top as usize + row, left as usize + column, field(data, 0.0)))
+                };
                 let last_row = top as usize + range.height();
                 Ok(Box::new(Cells { cells: range.used_cells().map(placed).peekable(), row: 0, last_row }))
             }
@@ -122,7 +127,8 @@ impl Source for Sheet<'_, '_> {
     }
 }
 
-fn field(data: &calamine::Data) -> Field<'static> {
+/// `epoch` is the day from which the workbook counts its dates.
+fn field(data: &calamine::Data, epoch: f64) -> Field<'static> {
     use calamine::Data;
     match data {
         Data::Int(value) => Field::Number(*value as f64),
@@ -130,15 +136,9 @@ fn field(data: &calamine::Data) -> Field<'static> {
         Data::String(text) | Data::DateTimeIso(text) => Field::owned(text),
         Data::Bool(value) => Field::borrowed(if *value { "true" } else { "false" }),
         Data::DateTime(span) if span.is_duration() => Field::Number(span.as_f64()),
+        // Below 1 is a time of day.
         Data::DateTime(time) if time.as_f64() < 1.0 => Field::Date(time.as_f64()),
-        Data::DateTime(moment) => {
-            // Workbooks from old Macs count from 1904.
-            let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
-            let seconds = 60 * (60 * u32::from(hour) + u32::from(minute)) + u32::from(second);
-            let seconds = f64::from(seconds) + f64::from(milli) / 1000.0;
-            let days = date::days_of(year as i16, month as i8, day as i8);
-            days.map_or(EMPTY, |days| Field::Date(date::at_time(days, seconds)))
-        }
+        Data::DateTime(moment) => Field::Date(epoch + moment.as_f64()),
         Data::DurationIso(text) => match text.parse::<jiff::SignedDuration>() {
             Ok(span) => Field::Date(date::at_time(0.0, span.as_secs_f64())),
             Err(_) => Field::owned(text),
