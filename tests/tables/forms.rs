@@ -49,6 +49,7 @@ fn every_way_of_saving_a_table_reads_as_the_clean_one() {
         "\"x\" \"kind\"\n\"1\" 1234.5 \"red\"\n\"2\" -2 \"blue\"\n\"3\" 0.25 \"red\"\n",
         "x,kind\n1234.5,red\nx,kind\n-2,blue\n0.25,red\n",
         "x,kind\n1234.5,red\n-2,blue\n0.25,RED.\nTotal,\n\nSource: a survey\n",
+        ",x,kind\n,1234.5,red\n,-2,blue\n,0.25,red\n,Mean,\n,* gauge replaced,\n",
         "```\n| x | kind |\n|---|:---|\n| 1234.5 | red |\n| -2 | blue |\n| 0.25 | Red |\n```\n",
     ];
     check(&forms.map(|form| (form, CLEAN)));
@@ -91,6 +92,7 @@ fn separators_are_told_from_text() {
         ("tags,n\na;b,1\nc;d,2", "tags: 'a;b' 'c;d' | n: 1 2"),
         ("who, n\n\"Smith, J\", 1\n\"5\"\" \"\"tall\"\"\", 2", "who: 'Smith, J' '5\" \"tall\"' | n: 1 2"),
         ("x\ty\tz\n1\t\t3\n4\t5\t6", "x: 1 4 | y: _ 5 | z: 3 6"),
+        ("x,y\n1,2\n2,3\n3,5\n4,1\n5,2\n6,1\nMean,2.3\nn,6", "x: 1 2 3 4 5 6 | y: 2 3 5 1 2 1"),
         ("color,n\n#ff0000,1\n#N/A,2", "color: '#ff0000' _ | n: 1 2"),
     ]);
 }

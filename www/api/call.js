@@ -157,7 +157,10 @@ function packColumn({ name, kind, values }) {
   const codeOf = new Map(labels.map((label, code) => [label, code]));
   const codes = Uint32Array.from(cells, (cell) => (cell === null ? MISSING : (codeOf.get(cell) ?? MISSING)));
   const lengths = bytesOf(Uint32Array.from(labels, (label) => label.length));
-  return { name, values: { category: { labels: { text: labels.join(""), lengths }, codes: bytesOf(codes) } } };
+  return {
+    name,
+    values: { category: { labels: { text: labels.join(""), lengths }, codes: bytesOf(codes) } },
+  };
 }
 
 /** @param {Float64Array | Uint32Array} numbers */

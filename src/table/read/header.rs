@@ -29,8 +29,8 @@ impl Body {
         let columns = rows.iter().map(|row| row.width()).max().unwrap_or(0);
         let holds_values = |column| {
             let votes = rows.iter().take(VOTERS).map(|row| match cell(row, column) {
-                // A note below the table says nothing about the first column.
-                Cell::Text if row.width() == 1 && columns > 1 => 0,
+                // A note below the table says nothing about the column that it is in.
+                Cell::Text if row.filled_count() == 1 && columns > 1 => 0,
                 Cell::Number(_) | Cell::Date(_) => 3,
                 Cell::Text => -2,
                 Cell::Missing => 0,

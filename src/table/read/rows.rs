@@ -1,8 +1,9 @@
 //! Passes on the rows of data, and accounts for every record that isn't one.
 
 use super::ReadError;
-use super::cell::is_among;
+use super::cell::{Cell, is_among};
 use super::delimited::SPACES;
+use super::header::cell;
 use super::layout::Layout;
 use super::record::{Record, Records};
 use crate::table::limits::check_size;
@@ -11,7 +12,24 @@ use std::collections::VecDeque;
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
 /// These may be labels too, as in "poor, average, good".
-const SUMMARIES: [&str; 8] = ["mean", "average", "avg", "median", "min", "max", "sd", "std"];
+const SUMMARIES: [&str; 16] = [
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "min",
+    "max",
+    "minimum",
+    "maximum",
+    "sd",
+    "std",
+    "stdev",
+    "std dev",
+    "standard deviation",
+    "sem",
+    "variance",
+    "count",
+];
 const LONGEST_FOOTER: usize = 20;
 /// A file is refused if more than one row in this many doesn't fit.
 const ROWS_TO_A_MISFIT: usize = 20;
@@ -138,13 +156,15 @@ impl<'a, 'b> Rows<'a, 'b> {
         if !opening.starts_with(char::is_alphabetic) && !opening.starts_with(['*', '(', '©']) {
             return false;
         }
-        let columns = self.layout.columns;
-        let replaces_value = self.layout.valued[0] && !record.field(0).is_empty();
+        let first = record.fields.iter().position(|field| !field.is_empty()).unwrap_or(0);
+        let replaces_value =
+            self.layout.valued.get(first) == Some(&true) && matches!(cell(record, first), Cell::Text);
         let is_set_apart = record.follows_blank || !self.held.is_empty();
-        let is_prose = || record.width() == 1 && columns > 1 && (is_set_apart || record.fields.len() == 1);
+        let is_lone = || self.layout.columns > 1 && record.filled_count() == 1;
         (is_among(opening, &TOTALS) && !self.totals_are_labels && self.layout.valued.contains(&true))
             || ((replaces_value || is_set_apart) && is_among(opening, &SUMMARIES))
-            || is_prose()
+            || (replaces_value && !self.held.is_empty())
+            || ((replaces_value || is_set_apart || record.fields.len() == 1) && is_lone())
     }
 
     /// Whether it is known which column each cell belongs to. In a workbook it always is.
