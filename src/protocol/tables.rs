@@ -16,7 +16,11 @@ pub struct ChangeKind {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct WriteCsv {}
+pub struct WriteCsv {
+    /// The columns to write as dates.
+    #[serde(default)]
+    pub dates: Vec<String>,
+}
 
 tasks! {
     // Gives nothing for a file that isn't plain UTF-8 text, which then goes to "readWorkbook".
@@ -28,7 +32,7 @@ tasks! {
     "computeColumn": ComputedColumn => Column = |column, call| column.compute(call.table, call.crew).await?;
     "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;
     "changeKind": ChangeKind => Column = |change, call| call.table.column(&change.column)?.to_kind(change.kind);
-    "writeCsv": WriteCsv => ByteBuf = |_, call| call.table.write_csv(call.crew).await.into_bytes().into();
+    "writeCsv": WriteCsv => ByteBuf = |task, call| call.table.write_csv(&task.dates, call.crew).await.into_bytes().into();
 }
 
 async fn profiles(table: &Table, crew: Crew<'_>) -> Vec<Profile> {

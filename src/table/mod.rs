@@ -7,6 +7,7 @@ mod column;
 mod dictionary;
 pub mod limits;
 pub mod order;
+mod placement;
 mod profile;
 mod read;
 mod usable;
@@ -14,6 +15,7 @@ pub mod wording;
 mod write;
 
 pub use column::{Column, Kind, MISSING, Values};
+pub use placement::Placement;
 pub use profile::{Distribution, Profile};
 pub use read::*;
 use serde::{Deserialize, Serialize};

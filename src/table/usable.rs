@@ -10,6 +10,8 @@ pub enum Unusable {
     Constant,
     /// It names or numbers the rows.
     Identifier,
+    /// Its name says that it holds remarks on the rows.
+    Notes,
     /// Using it would leave out most rows.
     MostlyMissing,
 }
@@ -18,11 +20,12 @@ pub enum Unusable {
 const FEWEST_NAMES: usize = 5;
 /// Up to this many labels are categories, however few rows each has.
 const MOST_THIN_CATEGORIES: usize = 20;
+const NOTES_WORDS: [&str; 5] = ["notes", "comment", "comments", "remark", "remarks"];
 /// As the last word of a name, these make any column of whole numbers an identifier.
 const IDENTIFIER_ENDINGS: [&str; 4] = ["id", "uid", "uuid", "guid"];
 /// These do so only if the numbers are all different. Any other name may be that of a real quantity, such
 /// as a day or a dose, however much its values look like row numbers.
-const COUNTER_WORDS: [&str; 21] = [
+const COUNTER_WORDS: [&str; 22] = [
     "",
     "id",
     "index",
@@ -31,6 +34,7 @@ const COUNTER_WORDS: [&str; 21] = [
     "rowid",
     "rownames",
     "record",
+    "run",
     "obs",
     "observation",
     "case",
@@ -53,6 +57,7 @@ impl Unusable {
             Self::Empty => "is empty",
             Self::Constant => "has one value",
             Self::Identifier => "identifies the rows",
+            Self::Notes => "holds notes",
             Self::MostlyMissing => "is mostly missing",
         }
     }
@@ -79,8 +84,15 @@ impl Column {
             0 => Some(Unusable::Empty),
             _ if !varies => Some(Unusable::Constant),
             _ if identifies => Some(Unusable::Identifier),
+            _ if self.holds_notes(present) => Some(Unusable::Notes),
             _ => (2 * present < self.rows()).then_some(Unusable::MostlyMissing),
         }
+    }
+
+    /// Notes are written for some rows only. A full column of that name may be one of pitches or grades.
+    fn holds_notes(&self, present: usize) -> bool {
+        let is_named = |word: &String| NOTES_WORDS.contains(&word.as_str());
+        self.numbers().is_none() && present < self.rows() && words(&self.name).last().is_some_and(is_named)
     }
 }
 
@@ -152,6 +164,11 @@ mod tests {
             (labels("a a a"), Some(Unusable::Constant)),
             (labels("Ana Bo Cy Di Ed"), Some(Unusable::Identifier)),
             (labels("a b a b c"), None),
+            (
+                Column::category("Lab notes", [Some("ok"), Some("redo"), Some("ok"), None]),
+                Some(Unusable::Notes),
+            ),
+            (Column::category("notes", ["C", "D", "C"].map(Some)), None),
         ];
         for (column, expected) in cases {
             assert_eq!(column.unusable(), expected, "{column:?}");

@@ -1,6 +1,6 @@
 //! Writes a table as CSV that reads back the same and that a spreadsheet won't run.
 
-use super::{Table, Values};
+use super::{Table, Values, date_text};
 use crate::crew::Crew;
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -14,16 +14,16 @@ const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 impl Table {
     pub fn to_csv(&self) -> String {
         let mut text = self.csv_header();
-        self.write_csv_rows(0..self.rows(), &mut text);
+        self.write_csv_rows(0..self.rows(), &[], &mut text);
         text
     }
 
-    /// The same as [`Table::to_csv`], as a long job.
-    pub async fn write_csv(&self, crew: Crew<'_>) -> String {
+    /// The same as [`Table::to_csv`], as a long job. The columns named in `dates` are written as dates.
+    pub async fn write_csv(&self, dates: &[String], crew: Crew<'_>) -> String {
         let batch = BATCH.div_ceil(self.columns.len().max(1));
         let mut text = self.csv_header();
         for start in (0..self.rows()).step_by(batch) {
-            self.write_csv_rows(start..self.rows().min(start + batch), &mut text);
+            self.write_csv_rows(start..self.rows().min(start + batch), dates, &mut text);
             crew.report("Writing the table", start as f64 / self.rows() as f64);
             crew.breathe().await;
         }
@@ -35,11 +35,15 @@ impl Table {
         names.join(",") + "\n"
     }
 
-    fn write_csv_rows(&self, rows: Range<usize>, text: &mut String) {
+    fn write_csv_rows(&self, rows: Range<usize>, dates: &[String], text: &mut String) {
+        let are_dates: Vec<_> = self.columns.iter().map(|column| dates.contains(&column.name)).collect();
         for row in rows {
             let start = text.len();
-            for column in &self.columns {
+            for (column, &is_date) in self.columns.iter().zip(&are_dates) {
                 match &column.values {
+                    Values::Number(values) if is_date && values[row].is_finite() => {
+                        *text += &date_text(values[row])
+                    }
                     Values::Number(values) => write_number(values[row], text),
                     Values::Category { labels, codes } => {
                         text.extend(labels.get(codes[row] as usize).map(|label| text_cell(label)));

@@ -3,7 +3,7 @@
 use crate::{outline, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use slopewise::table::{Column, Table};
+use slopewise::table::{Column, Reading, Table};
 
 /// No two of these are spellings of one label, and none means a number or "missing".
 const TEXTS: [&str; 16] = [
@@ -64,6 +64,13 @@ proptest! {
             prop_assert!(reading.table.rows() > 0);
         }
     }
+}
+
+#[test]
+fn dates_are_written_as_dates() {
+    let text = "day,n\n2026-01-31,46000\n,2\n2026-02-01 08:30:00.125,3\n";
+    let Reading { table, remarks } = read(text).unwrap();
+    assert_eq!(slopewise::crew::run(1, async |crew| table.write_csv(&remarks.dates, crew).await), text);
 }
 
 #[test]

@@ -61,12 +61,12 @@ export async function readTable(source, options = {}) {
 /**
  * Writes a table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe before it, which
  * `readTable` takes off again.
- * @param {Table} table
+ * @param {Table & { dates?: string[] }} table The columns named in its `dates` are written as dates.
  * @param {Running} [options]
  * @returns {Promise<string>}
  */
 export async function writeTable(table, options = {}) {
-  return new TextDecoder().decode(await call("writeCsv", options, { table }));
+  return new TextDecoder().decode(await call("writeCsv", { ...options, dates: table?.dates }, { table }));
 }
 
 /**

@@ -38,7 +38,7 @@ pub fn buttons(app: App) -> AnyView {
 pub fn download(app: App, table: &Shared<Table>, extension: &str) {
     let name = app.peek(|state| state.file_name(extension));
     pool::start(
-        &WriteCsv {},
+        &WriteCsv { dates: Vec::new() },
         Order { table: Some(&table.0), ..Order::default() },
         move |report| match report {
             Report::Done(text) if text.is_ascii() => ui::download(&name, "text/csv", &text),

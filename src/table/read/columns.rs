@@ -11,10 +11,10 @@ use super::plan::{self, Plan};
 use super::record::{Record, Source, head};
 use super::rows::{Next, Rows};
 use super::tally::{Content, Tally};
-use super::{Placement, Question, ReadError, ReadOptions, Reading, Remarks, names};
+use super::{Question, ReadError, ReadOptions, Reading, Remarks, names};
 use crate::crew::Crew;
 use crate::table::limits::{MAX_CELLS, MAX_ROWS};
-use crate::table::{Error, Table};
+use crate::table::{Error, Placement, Table};
 
 /// How many cells suggest the plans, and how many are read between breaths.
 const BATCH: usize = 30_000;

@@ -57,7 +57,8 @@ pub fn at_time(days: f64, seconds: f64) -> f64 {
     days + seconds / SECONDS_A_DAY
 }
 
-fn days_of(year: i16, month: i8, day: i8) -> Option<f64> {
+/// `None` if there is no such day.
+pub fn days_of(year: i16, month: i8, day: i8) -> Option<f64> {
     let date = civil::Date::new(year, month, day).ok()?;
     Some((date.duration_since(EPOCH).as_hours() / 24) as f64)
 }
@@ -156,16 +157,21 @@ fn parse_offset(text: &str) -> Option<i32> {
     Some(if text.starts_with('-') { -length } else { length })
 }
 
-/// The ISO spelling, to the second.
+/// The ISO spelling, to the second or, where that isn't whole, to the millisecond.
 pub fn date_text(days: f64) -> String {
-    let seconds = (days * SECONDS_A_DAY).round() as i64;
-    let (whole_days, second) = (seconds.div_euclid(86_400), seconds.rem_euclid(86_400));
-    let time = format!("{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+    const MILLISECONDS_A_DAY: i64 = 86_400_000;
+    let moment = (days * MILLISECONDS_A_DAY as f64).round() as i64;
+    let (whole_days, in_day) = (moment.div_euclid(MILLISECONDS_A_DAY), moment.rem_euclid(MILLISECONDS_A_DAY));
+    let (second, rest) = (in_day / 1000, in_day % 1000);
+    let mut time = format!("{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+    if rest > 0 {
+        time += &format!(".{rest:03}");
+    }
     let Ok(date) = EPOCH.checked_add(SignedDuration::from_secs(whole_days.saturating_mul(86_400))) else {
         return days.to_string();
     };
     let day = format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day());
-    match (whole_days, second) {
+    match (whole_days, in_day) {
         (0, _) => time,
         (_, 0) => day,
         _ => format!("{day} {time}"),
@@ -178,7 +184,7 @@ mod tests {
 
     #[test]
     fn the_usual_spellings_give_the_same_moment() {
-        let cases: [(&str, &[&str]); 4] = [
+        let cases: [(&str, &[&str]); 5] = [
             (
                 "2024-01-31",
                 &[
@@ -201,6 +207,7 @@ mod tests {
                     "2024-01-31 09:30 -05",
                 ],
             ),
+            ("2024-01-31 00:00:07.250", &["2024-01-31T00:00:07.25Z"]),
             ("00:05:00", &["12:05 am", "0:05"]),
         ];
         for (iso, spellings) in cases {

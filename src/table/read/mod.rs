@@ -32,10 +32,10 @@ mod workbook;
 
 use super::limits::MAX_BYTES;
 use crate::crew::Crew;
-pub use date::date_text;
+pub use date::{date_text, days_of};
 pub use error::ReadError;
 pub use options::{
-    Answer, BadCell, Choice, DateOrder, Decimal, Outcome, Placement, Question, ReadOptions, Reading, Remarks,
+    Answer, BadCell, Choice, DateOrder, Decimal, Outcome, Question, ReadOptions, Reading, Remarks,
 };
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";

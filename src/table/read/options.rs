@@ -1,6 +1,6 @@
 //! What a caller may say about a file, and what reading it gives back.
 
-use crate::table::{Kind, Table};
+use crate::table::{Kind, Placement, Table};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -67,17 +67,9 @@ pub struct Remarks {
     /// A workbook's sheets, and the one that was read.
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
+    /// Where the table stands in the file.
     #[serde(default)]
     pub placement: Option<Placement>,
-}
-
-/// Where a table stands in its file, for a formula that is to be pasted beside it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Placement {
-    /// The line of the first row of data, from 1.
-    pub line: usize,
-    /// Which column of the file each of the table's is, from 0.
-    pub columns: Vec<usize>,
 }
 
 /// A cell that doesn't fit its numeric column, and so counts as missing.
