@@ -26,6 +26,8 @@ pub struct Differentiate {
 pub struct Export {
     pub formula: String,
     pub language: Language,
+    #[serde(default)]
+    pub placement: crate::table::Placement,
 }
 
 tasks! {
@@ -35,7 +37,7 @@ tasks! {
     "differentiate": Differentiate => String =
         |task, _| task.by.iter().try_fold(parse(&task.formula)?, |expr, by| expr.derivative(by))?.to_string();
     "exportFormula": Export => String = |task, call| {
-        Expr::parse_for(&task.formula, call.table)?.export(call.table, task.language, call.crew).await?
+        Expr::parse_for(&task.formula, call.table)?.export(call.table, task.language, &task.placement, call.crew).await?
     };
     "rewriteFormula": RewriteOptions => Rewritten =
         |task, call| reason::rewrite(call.crew, call.table, &task).await?;

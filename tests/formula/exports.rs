@@ -66,7 +66,7 @@ fn examples() -> Vec<Expr> {
 }
 
 fn export(expr: &Expr, table: &Table, language: Language) -> Result<String, ExcelError> {
-    crew::run(1, async |crew| expr.export(table, language, crew).await)
+    crew::run(1, async |crew| expr.export(table, language, &Default::default(), crew).await)
 }
 
 fn quoted(text: &str) -> String {

@@ -8,7 +8,8 @@ mod excel;
 mod latex;
 
 use super::{Expr, Node, Op};
-use crate::{crew::Crew, table::Table};
+use crate::crew::Crew;
+use crate::table::{Placement, Table};
 pub use excel::ExcelError;
 use serde::{Deserialize, Serialize};
 
@@ -24,18 +25,19 @@ pub enum Language {
 }
 
 impl Expr {
-    /// The table must have the formula's columns, as [`Expr::parse_for`] checks.
+    /// The table must have the formula's columns, as [`Expr::parse_for`] checks. Only Excel uses `placement`.
     pub async fn export(
         &self,
         table: &Table,
         language: Language,
+        placement: &Placement,
         crew: Crew<'_>,
     ) -> Result<String, ExcelError> {
         Ok(match language {
             Language::Python => code::python(&self.portable()),
             Language::R => code::r(&self.portable()),
             Language::JavaScript => code::javascript(&self.portable()),
-            Language::Excel => excel::cell_formula(&self.portable(), table, crew).await?,
+            Language::Excel => excel::cell_formula(&self.portable(), table, placement, crew).await?,
             Language::Latex => latex::latex(self),
         })
     }

@@ -22,9 +22,13 @@ const LANGUAGES: [(Language, &str, &str, &str); 5] = [
 
 pub(super) fn export(tools: Tools) -> AnyView {
     let (chosen, said) = (RwSignal::new(0), RwSignal::new(String::new()));
-    let answer = tools
-        .app
-        .ask(move || Some(Export { formula: tools.formula()?, language: LANGUAGES[chosen.get()].0 }));
+    let answer = tools.app.ask(move || {
+        Some(Export {
+            formula: tools.formula()?,
+            language: LANGUAGES[chosen.get()].0,
+            placement: Default::default(),
+        })
+    });
     let picker = Field::new("Language").class("inline").select(
         LANGUAGES.iter().map(|(_, name, ..)| (name.to_string(), name.to_string())).collect(),
         move || LANGUAGES[chosen.get()].1.into(),

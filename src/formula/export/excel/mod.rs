@@ -1,12 +1,13 @@
-//! A cell formula for the table's first data row, row 2, with the table's columns from column A.
+//! A cell formula for the table's first data row.
 //!
 //! A sheet has no infinity, so ±1E+300 stands for it, and [`guard`] gives each operator IEEE's answer
 //! for it. An undefined value is an error. `LET` isn't used, since many spreadsheets lack it.
 
 mod guard;
 
+use crate::crew::Crew;
 use crate::formula::{Expr, Interval, Node, Op, Real};
-use crate::{crew::Crew, table::Table};
+use crate::table::{Placement, Table};
 use guard::{Needs, Part};
 
 /// Excel's limits on a formula's length and nesting, on a string in it, and on an angle.
@@ -34,7 +35,12 @@ pub enum ExcelError {
     OutOfRange(usize),
 }
 
-pub(super) async fn cell_formula(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<String, ExcelError> {
+pub(super) async fn cell_formula(
+    expr: &Expr,
+    table: &Table,
+    placement: &Placement,
+    crew: Crew<'_>,
+) -> Result<String, ExcelError> {
     let labels = expr.inputs().into_iter().filter_map(|input| input.label.clone());
     if labels.map(|label| label.encode_utf16().count()).any(|length| length > LONGEST_STRING) {
         return Err(ExcelError::LongLabel);
@@ -43,12 +49,11 @@ pub(super) async fn cell_formula(expr: &Expr, table: &Table, crew: Crew<'_>) -> 
     let anywhere = |(seen, possible): (&Needs, bool)| Needs { infinity: seen.infinity || possible, ..*seen };
     let all: Vec<_> = seen.iter().zip(may_be_infinite(expr)).map(anywhere).collect();
     // Without the guards that these rows don't need, another row may give an error, but never a wrong class.
-    [all, seen].iter().find_map(|needs| write(expr, table, needs)).ok_or(ExcelError::TooLong)
+    [all, seen].iter().find_map(|needs| write(expr, table, placement, needs)).ok_or(ExcelError::TooLong)
 }
 
-fn write(expr: &Expr, table: &Table, needs: &[Needs]) -> Option<String> {
-    let cell =
-        |column: &str| format!("{}2", letters(table.index_of(column).expect("the columns were checked")));
+fn write(expr: &Expr, table: &Table, placement: &Placement, needs: &[Needs]) -> Option<String> {
+    let cell = |column: &str| placement.cell(table.index_of(column).expect("the columns were checked"));
     let is_numeric = |column: &str| table.column(column).is_ok_and(|column| column.numbers().is_some());
     let mut needs = needs.iter();
     let whole = expr.fold(|node, a: Option<Option<Part>>, b| {
@@ -159,12 +164,6 @@ async fn needs_on_rows(expr: &Expr, table: &Table, crew: Crew<'_>) -> Result<Vec
         crew.breathe().await;
     }
     Ok(needs)
-}
-
-/// 0 is A and 26 is AA.
-fn letters(column: usize) -> String {
-    let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }
 
 fn string(label: &str) -> String {
