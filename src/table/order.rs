@@ -15,7 +15,8 @@ impl Column {
     }
 }
 
-fn number_key(value: f64) -> u64 {
+/// A whole number that sorts as the value does.
+pub fn number_key(value: f64) -> u64 {
     let bits = (value + 0.0).to_bits(); // Adding zero turns −0 into 0.
     if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }
