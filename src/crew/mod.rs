@@ -88,10 +88,22 @@ impl<'a> Crew<'a> {
         count: usize,
         mut work: impl FnMut(usize) -> T,
     ) -> Vec<T> {
+        let work = async |item: usize| {
+            self.report(stage, item as f64 / count as f64);
+            work(item)
+        };
+        self.map_async(count, work).await
+    }
+
+    /// Like [`Self::map`], for longer items, which breathe and report by themselves. They must not gather.
+    pub async fn map_async<T: Serialize + DeserializeOwned>(
+        &self,
+        count: usize,
+        mut work: impl AsyncFnMut(usize) -> T,
+    ) -> Vec<T> {
         let mut mine = Vec::new();
         for item in (self.rank..count).step_by(self.size) {
-            self.report(stage, item as f64 / count as f64);
-            mine.push(work(item));
+            mine.push(work(item).await);
             self.breathe().await;
         }
         let mut shares: Vec<_> = self.gather(mine).await.into_iter().map(Vec::into_iter).collect();
