@@ -1,6 +1,6 @@
 //! What a directions job finds.
 
-use crate::slopes::{Doubt, Explanation, Mark, Method, Sign};
+use crate::slopes::{Census, Doubt, Explanation, Mark, Method, Sign};
 use crate::table::{self, Column, Table, order::sorted_by};
 use crate::tree::{Condition, Tree};
 use serde::{Deserialize, Serialize};
@@ -93,10 +93,9 @@ pub struct DoubtCount {
 
 impl DoubtCount {
     /// The commonest first.
-    pub(super) fn among(marks: impl Iterator<Item = Mark>) -> Vec<Self> {
-        let mut rows = [0; Doubt::ALL.len()];
-        marks.filter_map(Mark::doubt).for_each(|doubt| rows[doubt as usize] += 1);
-        let found = Doubt::ALL.into_iter().zip(rows).filter(|&(_, rows)| rows > 0);
+    pub(super) fn among(census: &Census) -> Vec<Self> {
+        let found = Doubt::ALL.into_iter().map(|doubt| (doubt, census.rows_with(doubt)));
+        let found = found.filter(|&(_, rows)| rows > 0);
         let counts = found.map(|(doubt, rows)| Self { doubt, rows, reason: doubt.reason().into() });
         sorted_by(counts.collect(), |count| -(count.rows as f64))
     }

@@ -4,16 +4,17 @@ mod findings;
 mod models;
 mod options;
 mod question;
+mod signs;
 mod wording;
 
 use crate::crew::Crew;
-use crate::slopes::{Doubt, Estimates, Explanation, Method, Sign, auto, published};
+use crate::slopes::{Census, Doubt, Estimates, Explanation, Method, auto, published};
 use crate::table::{self, Table};
 use crate::tree;
 pub use findings::{Directions, DoubtCount, InputDirections, LeftOut, Model, RowExplanation, Rule};
-use models::Signs;
 pub use options::{DirectionOptions, ExplainOptions};
 use question::Question;
+use signs::Signs;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -85,29 +86,29 @@ pub async fn find_by_auto(
 /// Turns any method's signs into models and sentences.
 async fn conclude(
     crew: Crew<'_>,
-    question: &Question,
+    question: &Question<'_>,
     method: Method,
     signs: Signs,
     notes: Vec<String>,
 ) -> Directions {
     let Question { cloud, by, subject, .. } = question;
-    let (mut models, joint) = match question.tree {
-        Some(options) => signs.learn(crew, question, options).await,
+    let (models, joint) = match question.tree {
+        Some(options) => models::learn(crew, question, &signs, options).await,
         None => Default::default(),
     };
 
     let mut inputs = Vec::new();
-    let mut models = models.drain(..);
+    let mut models = models.into_iter();
     for (&input, estimates) in by.iter().zip(signs.estimates) {
         crew.breathe().await;
         let (model, rule_list) = models.next().unzip();
-        let mut found = count_signs(&cloud.inputs[input].name, cloud.in_table_order(&estimates));
+        let mut found = count_signs(&cloud.inputs[input].name, estimates);
         (found.model, found.rule_list) = (model, rule_list.unwrap_or_default());
         found.summary = wording::summary(subject, &found);
         inputs.push(found);
     }
     let without_target =
-        LeftOut { rows: cloud.rows_left_out(), reason: Doubt::MissingTarget.reason().into() };
+        LeftOut { rows: cloud.table_rows() - cloud.rows(), reason: Doubt::MissingTarget.reason().into() };
     Directions {
         subject: subject.phrase.clone(),
         method,
@@ -120,9 +121,8 @@ async fn conclude(
 }
 
 fn count_signs(input: &str, Estimates { slopes, marks }: Estimates) -> InputDirections {
-    let mut counts = [0; Sign::ALL.len()];
-    marks.iter().for_each(|mark| counts[mark.sign() as usize] += 1);
-    let doubts = DoubtCount::among(marks.iter().copied());
+    let census = Census::of(marks.iter().copied());
+    let (counts, doubts) = (census.signs(), DoubtCount::among(&census));
     let (summary, model, rule_list) = Default::default();
     InputDirections { input: input.into(), slopes, marks, counts, doubts, summary, model, rule_list }
 }
@@ -139,11 +139,11 @@ pub async fn explain(
     }
     let directions = DirectionOptions { by: Some(vec![name.clone()]), ..directions.clone() };
     let Question { cloud, by, subject, .. } = Question::new(crew, table, &directions).await?;
-    let fit = match (cloud.place(*row), directions.method) {
-        (None, _) => Explanation::unknown(Doubt::MissingTarget),
-        (Some(row), Method::Auto) => auto::explain(crew, &cloud, by[0], row).await,
-        (Some(row), method) => published::explain(crew, &cloud, method, &directions.tube, by[0], row).await?,
+    let fit = match directions.method {
+        _ if !cloud.has(*row) => Explanation::unknown(Doubt::MissingTarget),
+        Method::Auto => auto::explain(crew, &cloud, by[0], *row).await,
+        method => published::explain(crew, &cloud, method, &directions.tube, by[0], *row).await?,
     };
     let text = wording::explanation(&subject, name, directions.method, &fit);
-    Ok(RowExplanation { fit: cloud.with_table_rows(fit), text })
+    Ok(RowExplanation { fit, text })
 }

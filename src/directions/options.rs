@@ -14,6 +14,8 @@ pub struct DirectionOptions {
     pub by: Option<Vec<String>>,
     /// For a target of classes, the one whose probability is followed. By default, the second of two.
     pub positive: Option<String>,
+    /// The columns that hold days since 1899-12-30, whose thresholds are worded as dates.
+    pub dates: Vec<String>,
     pub method: Method,
     /// False stops at the signs.
     pub rules: bool,
@@ -28,6 +30,7 @@ impl Default for DirectionOptions {
             inputs: None,
             by: None,
             positive: None,
+            dates: Vec::new(),
             method: Method::default(),
             rules: true,
             tube: TubeOptions::default(),

@@ -11,17 +11,18 @@ use std::borrow::Cow;
 /// The most classes that an error lists.
 const CLASSES_LISTED: usize = 12;
 
-pub struct Question {
-    pub cloud: Cloud,
+pub struct Question<'a> {
+    pub cloud: Cloud<'a>,
     /// Numeric inputs of the cloud, each once.
     pub by: Vec<usize>,
     pub subject: Subject,
+    pub dates: Vec<String>,
     /// None if rules weren't asked for.
     pub tree: Option<CheckedTreeOptions>,
 }
 
-impl Question {
-    pub async fn new(crew: Crew<'_>, table: &Table, options: &DirectionOptions) -> Result<Self, Error> {
+impl<'a> Question<'a> {
+    pub async fn new(crew: Crew<'_>, table: &'a Table, options: &DirectionOptions) -> Result<Self, Error> {
         let tree = options.rules.then_some(options.tree.check()?);
         let target = table.index_of(&options.target)?;
         let chosen = match &options.inputs {
@@ -50,7 +51,13 @@ impl Question {
             return Err(Error::NoNumbers);
         }
         crew.report("Sorting the rows", 0.0);
-        Ok(Self { cloud: Cloud::new(crew, &inputs, &target).await, by, subject, tree })
+        Ok(Self {
+            cloud: Cloud::new(crew, inputs, target).await,
+            by,
+            subject,
+            dates: options.dates.clone(),
+            tree,
+        })
     }
 }
 

@@ -1,9 +1,8 @@
 //! Puts directions into sentences. They say what goes with what in the data, never what causes it.
 
 use super::{DoubtCount, InputDirections};
-
-use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Mark, Method, Sign};
-use crate::table::order::sorted_by;
+use crate::slopes::{Census, Cloud, Doubt, Estimates, Explanation, Method, Sign};
+use crate::table::{order::sorted_by, wording::grouped};
 use crate::tree::{Condition, Test, signed_text};
 
 /// The most inputs that a sentence names for one sign.
@@ -68,12 +67,11 @@ pub fn rule(
     format!("{start} {}{why}.", listed(&clauses, ", and "))
 }
 
-/// Why no one sign describes the rows that have these marks.
-pub fn why_unknown(marks: &[Mark]) -> String {
-    let percent =
-        |sign: Sign| 100 * marks.iter().filter(|mark| mark.sign() == sign).count() / marks.len().max(1);
-    let [rising, falling, _, unknown] = Sign::ALL.map(percent);
-    match DoubtCount::among(marks.iter().copied()).into_iter().next() {
+/// Why no one sign describes some rows.
+pub fn why_unknown(census: &Census) -> String {
+    let rows: usize = census.signs().iter().sum();
+    let [rising, falling, _, unknown] = census.signs().map(|count| 100 * count / rows.max(1));
+    match DoubtCount::among(census).into_iter().next() {
         Some(commonest) if unknown > 33 => commonest.reason,
         _ if rising.min(falling) >= 20 => format!(
             "it rises in {rising}% of the rows and falls in {falling}%, in patches that no short rule describes"
@@ -119,8 +117,10 @@ pub fn published_notes(method: Method, cloud: &Cloud, estimates: &[Estimates]) -
     if stranded > 0 {
         let all = estimates.len() * cloud.rows();
         notes.push(format!(
-            "{stranded} of the {all} slopes ({:.1}%) are unknown because {}. The more inputs there are, the more \
+            "{} of the {} slopes ({:.1}%) are unknown because {}. The more inputs there are, the more \
              rows lie on the edge of the data.",
+            grouped(stranded),
+            grouped(all),
             100.0 * stranded as f64 / all as f64,
             Doubt::NoSimplex.reason()
         ));
@@ -155,7 +155,7 @@ fn conjunction(when: &[Condition]) -> String {
             (Test::Above(low), Some(upper)) => {
                 let both =
                     Condition { or_missing: condition.or_missing && upper.or_missing, ..upper.clone() };
-                Some(format!("{} < {both}", signed_text(*low)))
+                Some(format!("{} < {both}", condition.limit_text(*low)))
             }
             (Test::AtMost(_), Some(_)) => None,
             _ => Some(condition.to_string()),

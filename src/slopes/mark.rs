@@ -85,7 +85,7 @@ impl Doubt {
 
 /// A sign or a doubt in one byte: 0 is +, 1 is −, 2 is ○, and the doubts follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark(u8);
+pub struct Mark(pub(super) u8);
 
 impl Mark {
     pub const RISES: Self = Self(Sign::Rises as u8);
@@ -112,6 +112,27 @@ impl Mark {
 impl From<Doubt> for Mark {
     fn from(doubt: Doubt) -> Self {
         Self(Sign::Unknown as u8 + doubt as u8)
+    }
+}
+
+/// How many of some rows have each mark.
+pub struct Census([usize; Sign::Unknown as usize + Doubt::ALL.len()]);
+
+impl Census {
+    pub fn of(marks: impl Iterator<Item = Mark>) -> Self {
+        let mut census = Self(Default::default());
+        marks.for_each(|mark| census.0[usize::from(mark.0)] += 1);
+        census
+    }
+
+    /// In the order of [`Sign::ALL`].
+    pub fn signs(&self) -> [usize; 4] {
+        let [rises, falls, steady, doubts @ ..] = self.0;
+        [rises, falls, steady, doubts.iter().sum()]
+    }
+
+    pub fn rows_with(&self, doubt: Doubt) -> usize {
+        self.0[usize::from(Mark::from(doubt).0)]
     }
 }
 

@@ -1,17 +1,21 @@
 //! Estimates the slope of the target along an input at every row, and the sign of that slope.
 //!
-//! Invariant: estimators see only a [`Cloud`], whose order is fixed by its values, so no result depends
+//! Invariant: estimators learn from the rows in the order of a [`Cloud`], which is fixed by its values, so no result depends
 //! on the order of a table's rows.
 
 pub mod auto;
+mod batch;
 mod cloud;
 mod mark;
 pub mod neighbors;
 pub mod published;
 
 pub use cloud::Cloud;
-pub use mark::{Doubt, Mark, Sign, packed_marks};
+pub use mark::{Census, Doubt, Mark, Sign, packed_marks};
 use serde::{Deserialize, Serialize};
+
+/// The main stage's name in progress reports.
+const STAGE: &str = "Estimating slopes";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,18 +58,54 @@ impl Default for TubeOptions {
 }
 
 /// The slopes along one input, in the table's units, and what they say: one of each per row.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Estimates {
     /// NaN where there is none.
-    #[serde(with = "crate::packed")]
     pub slopes: Vec<f64>,
-    #[serde(with = "packed_marks")]
     pub marks: Vec<Mark>,
 }
 
 impl Estimates {
+    pub fn with_capacity(rows: usize) -> Self {
+        Self { slopes: Vec::with_capacity(rows), marks: Vec::with_capacity(rows) }
+    }
+
     pub fn unknown(rows: usize, doubt: Doubt) -> Self {
         Self { slopes: vec![f64::NAN; rows], marks: vec![doubt.into(); rows] }
+    }
+
+    #[inline]
+    fn push(&mut self, slope: Slope) {
+        self.slopes.push(slope.value);
+        self.marks.push(slope.mark);
+    }
+}
+
+/// One slope, and what it says.
+#[derive(Clone, Copy)]
+struct Slope {
+    value: f64,
+    mark: Mark,
+}
+
+impl Slope {
+    const BYTES: usize = size_of::<f64>() + 1;
+
+    #[inline]
+    fn write(self, bytes: &mut Vec<u8>) {
+        let [a, b, c, d, e, f, g, h] = self.value.to_le_bytes();
+        bytes.extend_from_slice(&[a, b, c, d, e, f, g, h, self.mark.0]);
+    }
+
+    #[inline]
+    fn read([value @ .., mark]: [u8; Self::BYTES]) -> Self {
+        Self { value: f64::from_le_bytes(value), mark: Mark(mark) }
+    }
+}
+
+impl From<Doubt> for Slope {
+    fn from(doubt: Doubt) -> Self {
+        Self { value: f64::NAN, mark: doubt.into() }
     }
 }
 

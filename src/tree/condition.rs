@@ -1,6 +1,6 @@
 //! A test of one column, by name, so that it applies to any table that has the column.
 
-use crate::table::{Column, Values, number_text};
+use crate::table::{Column, Values, date_text, number_text};
 use serde::{Deserialize, Serialize};
 use std::{fmt, mem::discriminant};
 
@@ -11,6 +11,9 @@ pub struct Condition {
     pub test: Test,
     /// Whether a row that lacks the column passes.
     pub or_missing: bool,
+    /// Whether a threshold reads as a date.
+    #[serde(default)]
+    pub is_date: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +37,19 @@ impl Condition {
             }
             _ => false,
         }
+    }
+
+    /// "≤ 0", "> 2026-03-14", or "is Adelie or Gentoo".
+    pub fn test_text(&self) -> String {
+        match &self.test {
+            Test::AtMost(limit) => format!("≤ {}", self.limit_text(*limit)),
+            Test::Above(limit) => format!("> {}", self.limit_text(*limit)),
+            Test::In(labels) => format!("is {}", labels.join(" or ")),
+        }
+    }
+
+    pub fn limit_text(&self, limit: f64) -> String {
+        if self.is_date { date_text(limit) } else { signed_text(limit) }
     }
 
     /// The same conjunction with at most one test of each kind on a column.
@@ -62,19 +78,8 @@ impl Condition {
 /// "angle ≤ 0", or "species is Adelie or Gentoo".
 impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", self.column, self.test)?;
+        write!(out, "{} {}", self.column, self.test_text())?;
         if self.or_missing { write!(out, " or missing") } else { Ok(()) }
-    }
-}
-
-/// "≤ 0", or "is Adelie or Gentoo".
-impl fmt::Display for Test {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AtMost(limit) => write!(out, "≤ {}", signed_text(*limit)),
-            Self::Above(limit) => write!(out, "> {}", signed_text(*limit)),
-            Self::In(labels) => write!(out, "is {}", labels.join(" or ")),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Grows a tree greedily, then prunes it until every split has paid its price.
 
-use super::cut::{Cut, Subset};
+use super::cut::Cut;
+use super::subset::{Subset, keep_higher};
 use super::votes::{Tally, Votes};
 use super::{Branch, Condition, Covered, Learner, Node, Tree};
 use crate::crew::Crew;
@@ -26,9 +27,9 @@ impl Learner<'_> {
             (draft, _) = grower.grow(&self.sample, self.options.max_depth, Some(draft)).await;
         }
 
-        let columns = self.sample.columns;
+        let columns = self.columns;
         let (mut nodes, mut leaves) = (vec![Node::Leaf(0)], Vec::new());
-        let mut pending = vec![(0, draft, Vec::<Condition>::new(), self.all_rows())];
+        let mut pending = vec![(0, draft, Vec::<Condition>::new(), self.rows.clone())];
         while let Some((node, draft, when, rows)) = pending.pop() {
             crew.breathe().await;
             match draft {
@@ -39,7 +40,7 @@ impl Learner<'_> {
                 Draft::Split(cut, children) => {
                     let cut = cut.shortened();
                     let branches = [0, 1].map(|side| Branch {
-                        when: cut.condition(columns, side == 0, &rows),
+                        when: cut.condition(self, side == 0, &rows),
                         node: nodes.len() + side,
                     });
                     let (left, right) = rows.into_iter().partition(|&row| cut.goes_left(columns, row));
@@ -144,7 +145,7 @@ impl Grower<'_> {
         for &row in subset.rows() {
             advantages[row as usize] = self.row_score(&children[0], row) - self.row_score(&children[1], row);
         }
-        let votes = Votes::new(advantages.len(), 1, |row, _| [advantages[row]; 4]);
+        let votes = Votes::new(advantages.len(), 1, &|row, _| [advantages[row]; 4]);
         self.best_cut(subset, cut.column, &votes, &Tally::score).map(|(_, cut)| cut)
     }
 
@@ -187,11 +188,5 @@ impl Draft {
             Self::Leaf(_) => 0,
             Self::Split(_, children) => 1 + children[0].splits() + children[1].splits(),
         }
-    }
-}
-
-fn keep_higher(best: &mut Option<(f32, Cut)>, offer: Option<(f32, Cut)>) {
-    if offer.as_ref().map(|offer| offer.0) > best.as_ref().map(|best| best.0) {
-        *best = offer;
     }
 }

@@ -4,13 +4,14 @@ mod condition;
 mod cut;
 mod grow;
 mod rule_list;
+mod subset;
 mod votes;
 
 use crate::crew::Crew;
 use crate::table::{self, Column, Table};
 pub use condition::{Condition, Test, signed_text};
-use cut::Subset;
 use serde::{Deserialize, Serialize};
+use subset::Subset;
 pub use votes::Votes;
 
 /// Invariant: the root is node 0, children follow their parent, and leaves count up from left to right.
@@ -47,25 +48,6 @@ impl Tree {
             }
         }
         Ok(path)
-    }
-
-    /// The leaf that each row of a table reaches, if it reaches one.
-    pub fn leaves(&self, table: &Table) -> Result<Vec<Option<usize>>, table::Error> {
-        let mut leaves = vec![None; table.rows()];
-        let mut pending = vec![(0, (0..table.rows()).collect::<Vec<_>>())];
-        while let Some((node, rows)) = pending.pop() {
-            match &self.nodes[node] {
-                Node::Leaf(leaf) => rows.into_iter().for_each(|row| leaves[row] = Some(*leaf)),
-                Node::Split(branches) => {
-                    for Branch { when, node } in branches {
-                        let column = table.column(&when.column)?;
-                        let passing = rows.iter().copied().filter(|&row| when.holds(column, row));
-                        pending.push((*node, passing.collect()));
-                    }
-                }
-            }
-        }
-        Ok(leaves)
     }
 }
 
@@ -127,20 +109,27 @@ impl TreeOptions {
     }
 }
 
-/// Learns from the first rows of some columns, which must be a fair sample of them all.
+/// Learns from a fair sample of a table's rows, and then counts them all.
 pub struct Learner<'a> {
     sample: Subset<'a>,
+    columns: &'a [&'a Column],
+    rows: Vec<u32>,
+    /// The names of the columns that hold dates.
+    dates: &'a [String],
     options: TreeOptions,
 }
 
 impl<'a> Learner<'a> {
-    /// There must be a column, and the votes given later must be those of the first `rows` rows.
-    pub fn new(columns: &'a [&'a Column], rows: usize, options: CheckedTreeOptions) -> Self {
-        Self { sample: Subset::new(columns, rows), options: options.0 }
-    }
-
-    fn all_rows(&self) -> Vec<u32> {
-        (0..self.sample.columns[0].rows() as u32).collect()
+    /// `sample` is some of the `rows` of `columns`, in random order, and the votes given later are theirs.
+    /// There must be a column.
+    pub fn new(
+        columns: &'a [&'a Column],
+        rows: Vec<u32>,
+        sample: &'a [&'a Column],
+        dates: &'a [String],
+        options: CheckedTreeOptions,
+    ) -> Self {
+        Self { sample: Subset::new(sample), columns, rows, dates, options: options.0 }
     }
 }
 

@@ -4,11 +4,12 @@
 //! Rules are ranked by the m-estimate. CN2's significance test assumes independent rows, so in its place
 //! each rule and condition must pay a price, as a tree's splits do.
 
-use super::cut::{Cut, Subset};
+use super::cut::Cut;
+use super::subset::Subset;
 use super::votes::{Tally, Votes, highest};
 use super::{Condition, Covered, Learner};
 use crate::crew::Crew;
-use crate::table::order::sorted_by;
+use crate::table::{Column, order::sorted_by};
 
 const BEAM_WIDTH: usize = 3;
 const MOST_CONDITIONS: usize = 4;
@@ -24,27 +25,26 @@ impl Learner<'_> {
     /// Learns a list for one question, and says what each rule covers among all the rows. The last rule
     /// has no conditions.
     pub async fn rule_list(&self, crew: Crew<'_>, votes: &Votes, price: f32) -> Vec<Covered> {
-        let sample = self.sample.filter(|row| (row as usize) < MOST_ROWS);
+        let sample = self.sample.filter(&|row| (row as usize) < MOST_ROWS);
         let price = price * sample.rows().len() as f32 / self.sample.rows().len() as f32;
         let mut list = Vec::new();
         let mut uncovered = sample.clone();
         while list.len() < MOST_RULES && votes.headroom(uncovered.rows()) > price {
             let Some(complex) = self.best_complex(crew, &uncovered, votes).await else { break };
-            uncovered = uncovered.filter(|row| !self.meets(&complex, row));
+            uncovered = uncovered.filter(&|row| !meets(&complex, sample.columns, row));
             list.push(complex);
         }
         let mut list = self.prune(crew, list, sample.rows(), votes, price).await;
         list.push(Vec::new());
 
         let mut covered = Vec::new();
-        let (mut rows, mut sampled) = (self.all_rows(), self.sample.rows().to_vec());
+        let (mut rows, mut sampled) = (self.rows.clone(), self.sample.rows().to_vec());
         for complex in list {
             crew.breathe().await;
             let complex: Complex = complex.into_iter().map(|(cut, side)| (cut.shortened(), side)).collect();
-            let when =
-                complex.iter().map(|(cut, side)| cut.condition(sample.columns, *side, &rows)).collect();
-            let labels = votes.tally(&self.take_meeting(&complex, &mut sampled)).labels();
-            let rows = self.take_meeting(&complex, &mut rows);
+            let when = complex.iter().map(|(cut, side)| cut.condition(self, *side, &rows)).collect();
+            let labels = votes.tally(&take_meeting(&complex, sample.columns, &mut sampled)).labels();
+            let rows = take_meeting(&complex, self.columns, &mut rows);
             covered.push(Covered { when: Condition::tightest(when), labels, rows });
         }
         covered
@@ -97,13 +97,12 @@ impl Learner<'_> {
         price: f32,
     ) -> Vec<Complex> {
         let worth = |list: &[Complex]| {
-            let mut tallies = vec![votes.tally(&[]); list.len() + 1];
-            for &row in rows {
-                let first = list.iter().position(|complex| self.meets(complex, row));
-                tallies[first.unwrap_or(list.len())].add(votes.of(row));
-            }
-            let cost: f32 = list.iter().map(|complex| price * (1 + complex.len()) as f32 / 2.0).sum();
-            tallies.iter().map(Tally::score).sum::<f32>() - cost
+            let mut rest = rows.to_vec();
+            let net = |complex: &Complex| {
+                let score = votes.tally(&take_meeting(complex, self.sample.columns, &mut rest)).score();
+                score - price * (1 + complex.len()) as f32 / 2.0
+            };
+            list.iter().map(net).sum::<f32>() + votes.tally(&rest).score()
         };
         // Cutting the list short comes first, as its tail is the likeliest to follow noise.
         let mut best = (f32::NEG_INFINITY, 0);
@@ -138,12 +137,16 @@ impl Learner<'_> {
         }
         list
     }
+}
 
-    fn meets(&self, complex: &Complex, row: u32) -> bool {
-        complex.iter().all(|(cut, left_side)| cut.goes_left(self.sample.columns, row) == *left_side)
-    }
+fn meets(complex: &Complex, columns: &[&Column], row: u32) -> bool {
+    complex.iter().all(|(cut, left_side)| cut.goes_left(columns, row) == *left_side)
+}
 
-    fn take_meeting(&self, complex: &Complex, rows: &mut Vec<u32>) -> Vec<u32> {
-        rows.extract_if(.., |row| self.meets(complex, *row)).collect()
+/// Takes out the rows that meet a rule.
+fn take_meeting(complex: &Complex, columns: &[&Column], rows: &mut Vec<u32>) -> Vec<u32> {
+    if complex.is_empty() {
+        return std::mem::take(rows);
     }
+    rows.extract_if(.., |&mut row| meets(complex, columns, row)).collect()
 }

@@ -12,8 +12,11 @@ pub struct Votes {
 }
 
 impl Votes {
-    pub fn new(rows: usize, questions: usize, score: impl Fn(usize, usize) -> [f32; 4]) -> Self {
-        let scores = (0..rows * questions).map(|at| score(at / questions, at % questions).into()).collect();
+    pub fn new(rows: usize, questions: usize, score: &dyn Fn(usize, usize) -> [f32; 4]) -> Self {
+        let mut scores = Vec::with_capacity(rows * questions);
+        for row in 0..rows {
+            scores.extend((0..questions).map(|question| f32x4::from(score(row, question))));
+        }
         Self { questions, scores }
     }
 
@@ -23,8 +26,20 @@ impl Votes {
 
     pub(super) fn tally(&self, rows: &[u32]) -> Tally {
         let mut tally = Tally { sums: vec![f32x4::ZERO; self.questions], rows: 0 };
-        rows.iter().for_each(|&row| tally.add(self.of(row)));
+        self.add(rows, &mut tally);
         tally
+    }
+
+    #[inline(never)]
+    pub(super) fn add(&self, rows: &[u32], tally: &mut Tally) {
+        if let [sum] = &mut tally.sums[..] {
+            *sum = rows.iter().fold(*sum, |sum, &row| sum + self.scores[row as usize]);
+        } else {
+            for &row in rows {
+                tally.sums.iter_mut().zip(self.of(row)).for_each(|(sum, &score)| *sum += score);
+            }
+        }
+        tally.rows += rows.len();
     }
 
     /// The most that the rows could gain by each having its own labels.
@@ -48,10 +63,18 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    #[inline]
-    pub fn add(&mut self, scores: &[f32x4]) {
-        self.sums.iter_mut().zip(scores).for_each(|(sum, &score)| *sum += score);
-        self.rows += 1;
+    pub fn join(&mut self, other: &Self) {
+        self.sums.iter_mut().zip(&other.sums).for_each(|(sum, &other)| *sum += other);
+        self.rows += other.rows;
+    }
+
+    /// Four for each question.
+    pub fn labels_scored(&self) -> usize {
+        4 * self.sums.len()
+    }
+
+    pub fn mean(&self, label: usize) -> f64 {
+        f64::from(self.sums[label / 4].as_array()[label % 4]) / self.rows as f64
     }
 
     /// The winning label for each question. The last label wins a tie.
@@ -70,8 +93,9 @@ impl Tally {
     #[inline]
     pub fn separation(&self, all: &Self) -> f32 {
         let share = self.rows as f32 / all.rows as f32;
-        let excess = self.sums.iter().zip(&all.sums).map(|(&part, &whole)| square(part - whole * share));
-        excess.sum::<f32>() / (self.rows as f32 * (1.0 - share))
+        let excess = self.sums.iter().zip(&all.sums).map(|(&part, &whole)| part - whole * share);
+        total(excess.fold(f32x4::ZERO, |sum, excess| sum + excess * excess))
+            / (self.rows as f32 * (1.0 - share))
     }
 }
 
@@ -83,6 +107,11 @@ pub(super) fn highest(scores: f32x4) -> f32 {
 
 #[inline]
 fn square(scores: f32x4) -> f32 {
-    let [a, b, c, d] = (scores * scores).to_array();
+    total(scores * scores)
+}
+
+#[inline]
+fn total(scores: f32x4) -> f32 {
+    let [a, b, c, d] = scores.to_array();
     (a + b) + (c + d)
 }

@@ -29,6 +29,34 @@ fn other_functions_get_half_the_wrong_signs_of_the_best_published_method() {
 }
 
 #[test]
+fn a_hundred_rows_of_a_broken_function_get_fewer_wrong_signs_than_from_first_triangle() {
+    for function in &TABLE_3[3..] {
+        let wrong =
+            |method| (0..10).map(|seed| function.mistakes(method, 100, seed).unwrap().slopes).sum::<f64>();
+        assert!(wrong(Method::Auto) < 0.75 * wrong(Method::Triangle), "{}", function.name);
+    }
+}
+
+#[test]
+fn a_noisy_curve_that_levels_off_is_never_said_to_turn() {
+    let curves: [fn(&[f64]) -> f64; 4] = [
+        |x| (2.0 * x[0] + x[1]).tanh(),
+        |x| (3.0 * x[0]).tanh() + (1.5 * x[1]).tanh(),
+        |x| (2.0 * x[0] + x[1]).exp().ln_1p(),
+        |x| 2.0 - (-x[0] - x[1]).exp() / 10.0,
+    ];
+    for (curve, seed) in curves.into_iter().flat_map(|curve| (0..5).map(move |seed| (curve, seed))) {
+        let mut dice = Dice::new(seed);
+        let points = dice.points(1000, 2, 2.0);
+        let found = find(&table_of(&points, |x| curve(x) + 0.1 * dice.normal()));
+        for input in &found.inputs {
+            assert_eq!(ruled_share(input, Sign::Falls), 0.0, "{}", input.summary);
+            assert!(ruled_share(input, Sign::Rises) > 0.7, "{}", input.summary);
+        }
+    }
+}
+
+#[test]
 fn a_saddle_splits_at_zero_among_irrelevant_inputs_and_in_noise() {
     for (inputs, noise, seed) in [(100, 1e-300, 1), (2, 20.0, 2), (2, 20.0, 3), (2, 20.0, 4), (100, 20.0, 5)]
     {
@@ -98,11 +126,13 @@ fn a_partial_effect_wins_over_the_trend_of_correlated_inputs() {
 #[test]
 fn two_classes_give_the_direction_of_a_probability() {
     type Odds = fn(&[f64]) -> f64;
-    let cases: [(Odds, [&str; 3]); 4] = [
+    let cases: [(Odds, [&str; 3]); 6] = [
         (|x| 2.0 * x[0] - x[1], ["+", "-", "0"]),
         (|x| 1e6 * (x[0] - x[1] + 0.5), ["+", "-", "0"]),
         (|x| 3.0 - 2.0 * x[0] * x[0] + x[1], ["+-", "+", "0"]),
         (|x| 1e6 * (2.0 - x[0] * x[0] - x[1] * x[1]), ["+-", "+-", "0"]),
+        (|x| 1e6 * (x[0] * x[0] - x[1] - 1.0), ["-+", "-", "0"]),
+        (|x| 1e6 * x[0] * x[1], ["-+", "-+", "0"]),
     ];
     for (odds, expected) in cases {
         let mut dice = Dice::new(1);

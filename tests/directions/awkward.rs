@@ -127,6 +127,16 @@ fn neither_the_order_of_rows_nor_the_number_of_workers_changes_an_answer() {
 }
 
 #[test]
+fn a_table_large_enough_to_share_every_stage_gets_the_same_answer_from_any_crew() {
+    let mut dice = Dice::new(1);
+    let points = dice.points(70_000, 3, 2.0);
+    let table = table_of(&points, |x| x[1].atan2(x[0]) * x[2] + 0.2 * dice.normal());
+    let options = options_for(&table);
+    let shared = slopewise::crew::run(3, async |crew| directions::find(crew, &table, &options).await);
+    assert!(shared.unwrap() == find(&table));
+}
+
+#[test]
 fn bad_requests_name_their_cause() {
     let labels = |name, labels: [&'static str; 3]| Column::category(name, labels.map(Some));
     let table = Table::new(vec![

@@ -5,7 +5,7 @@ use slopewise::crew;
 use slopewise::directions::{self, DirectionOptions, ExplainOptions, Rule};
 use slopewise::slopes::{Method, Sign};
 use slopewise::table::{Column, Table};
-use slopewise::tree::{self, TreeOptions};
+use slopewise::tree::{self, Node, TreeOptions};
 
 fn matches(rules: &[Rule], table: &Table) -> Vec<Option<usize>> {
     let rules: Vec<_> = rules.iter().map(|rule| rule.when.clone()).collect();
@@ -33,10 +33,11 @@ fn every_rule_counts_the_rows_that_meet_it() {
     for method in Method::ALL {
         let found = try_find(&table, &DirectionOptions { method, ..options_for(&table) }).unwrap();
         for input in &found.inputs {
-            assert_eq!(
-                input.model.as_ref().unwrap().tree.leaves(&table).unwrap(),
-                matches(rules(input), &table)
-            );
+            let tree = &input.model.as_ref().unwrap().tree;
+            for (row, leaf) in matches(rules(input), &table).into_iter().enumerate() {
+                let end = tree.path(&table, row).unwrap().pop().unwrap();
+                assert_eq!(tree.nodes[end], Node::Leaf(leaf.unwrap()));
+            }
             for list in [rules(input), &input.rule_list] {
                 let matches = matches(list, &table);
                 assert!(matches.iter().all(Option::is_some));
@@ -98,6 +99,15 @@ fn an_interval_reads_as_one_condition() {
         ]
     );
     assert_eq!(found.inputs[0].summary, "f rises with x0 in 67% of the rows, and falls in 33%.");
+}
+
+#[test]
+fn a_threshold_among_dates_reads_as_a_date() {
+    let points: Vec<_> = (46_000..46_200).map(|day| vec![f64::from(day)]).collect();
+    let table = table_of(&points, |x| (x[0] - 46_095.5).powi(2));
+    let found =
+        try_find(&table, &DirectionOptions { dates: vec!["x0".into()], ..options_for(&table) }).unwrap();
+    assert_eq!(rules(&found.inputs[0])[0].text, "Where x0 ≤ 2026-03-14, f falls with x0.");
 }
 
 #[test]

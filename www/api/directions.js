@@ -17,6 +17,7 @@ import { call, unpackNumbers, unpackTable } from "./call.js";
  * @property {string[]} [inputs] Default: every other usable column.
  * @property {string[]} [by] The inputs to find directions along. Default: every numeric input.
  * @property {string} [positive] The class whose probability is followed. Default: the second of two.
+ * @property {string[]} [dates] The columns whose thresholds sentences give as dates. Default: the table's `dates`.
  * @property {"auto" | "triangle" | "star" | "tube"} [method] Default "auto".
  * @property {boolean} [rules] Default true. False stops at the signs.
  * @property {{ size?: number, farthestWeight?: number, threshold?: number }} [tube] The rows in a tube (30), the
@@ -84,7 +85,7 @@ import { call, unpackNumbers, unpackTable } from "./call.js";
 export function findDirections(table, options) {
   return call(
     "findDirections",
-    { ...options },
+    { dates: /** @type {{ dates?: string[] }} */ (table)?.dates, ...options },
     { table, shared: isWorthSharing(table), unpack: unpackDirections },
   );
 }

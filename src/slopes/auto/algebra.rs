@@ -14,10 +14,12 @@ pub struct Cholesky {
     lower: Vec<f64>,
     /// One over each diagonal entry, or 0 for a dependent column, which then gets no coefficient.
     scales: Vec<f64>,
+    /// Room for the next row.
+    spare: Vec<f64>,
 }
 
 impl Cholesky {
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.scales.len()
     }
 
@@ -28,15 +30,17 @@ impl Cholesky {
     /// Adds a column, given its products with the earlier ones and then with itself.
     pub fn push(&mut self, products: &[f64], tolerance: f64) {
         let (&square, crosses) = products.split_last().expect("a column has a square");
-        let mut row = crosses.to_vec();
+        let mut row = std::mem::take(&mut self.spare);
+        crosses.clone_into(&mut row);
         self.forward(&mut row);
         let left = square - dot(&row, &row);
         self.scales.push(if left > tolerance * square { 1.0 / left.sqrt() } else { 0.0 });
-        self.lower.extend(row);
+        self.lower.extend(&row);
+        self.spare = row;
     }
 
     /// The part of a row that is below the diagonal.
-    pub fn row(&self, row: usize) -> &[f64] {
+    fn row(&self, row: usize) -> &[f64] {
         &self.lower[row * row.saturating_sub(1) / 2..][..row]
     }
 
@@ -73,15 +77,13 @@ impl Cholesky {
     /// Replaces the first columns by their orthonormal basis.
     pub fn orthonormalize(&self, columns: &mut [Vec<f64>], column: usize) {
         let (earlier, rest) = columns.split_at_mut(column);
-        for (basis, &amount) in earlier.iter().zip(self.row(column)) {
-            add_scaled(&mut rest[0], -amount, basis);
-        }
+        add_mix(&mut rest[0], -1.0, self.row(column), &|index| &earlier[index]);
         rest[0].iter_mut().for_each(|value| *value *= self.scales[column]);
     }
 }
 
 /// Adds in a fixed order, so that every machine gets the same bits.
-#[inline]
+#[inline(never)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
     let mut sums = [f64x2::ZERO; 4];
@@ -95,19 +97,43 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a_rest.iter().zip(b_rest).fold(even + odd, |sum, (a, b)| sum + a * b)
 }
 
-#[inline]
+#[inline(never)]
 pub fn add_scaled(sums: &mut [f64], amount: f64, values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += amount * value);
 }
 
+/// Adds `sign` times the sum of each amount times its column. Four columns at a time take half as long.
+pub fn add_mix<'a>(sums: &mut [f64], sign: f64, amounts: &[f64], column: &dyn Fn(usize) -> &'a [f64]) {
+    let (fours, rest) = amounts.as_chunks::<4>();
+    for (four, amounts) in fours.iter().enumerate() {
+        let [p, q, r, s] = amounts.map(|amount| sign * amount);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| &column(4 * four + at)[..sums.len()]);
+        for row in 0..sums.len() {
+            sums[row] += (p * a[row] + q * b[row]) + (r * c[row] + s * d[row]);
+        }
+    }
+    for (at, amount) in rest.iter().enumerate() {
+        add_scaled(sums, sign * amount, column(4 * fours.len() + at));
+    }
+}
+
+/// Adds one more number to a hash that is the same on every machine.
+#[inline]
+pub fn hashed(hash: u64, bits: u64) -> u64 {
+    (hash ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
+}
+
+#[inline(never)]
 pub fn product(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a * b).collect()
 }
 
+#[inline(never)]
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
 }
 
+#[inline(never)]
 pub fn variance(values: &[f64]) -> f64 {
     let center = mean(values);
     values.iter().map(|value| (value - center) * (value - center)).sum::<f64>() / values.len().max(1) as f64

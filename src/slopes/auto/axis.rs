@@ -2,12 +2,13 @@
 //!
 //! Invariant: every number in the cloud lands between −1 and 1.
 
+use crate::slopes::Cloud;
 use crate::table::{Column, MISSING, Values, order::sorted_by};
 
 /// The rows whose values decide an input's scale.
-const ROWS_SURVEYED: usize = 20_000;
+const ROWS_SURVEYED: usize = 5000;
 /// The most categories that are told apart. Rarer ones count as one.
-pub const MOST_SLOTS: usize = 64;
+const MOST_SLOTS: usize = 64;
 /// An input with at most this many values has no slope between them, only differences.
 const MOST_LEVELS: usize = 24;
 
@@ -33,12 +34,14 @@ pub struct Scale {
 }
 
 impl Axis {
-    pub fn new(column: &Column) -> Self {
+    pub fn new(cloud: &Cloud, column: &Column) -> Self {
         match &column.values {
-            Values::Number(values) => Scale::new(values).map_or(Self::Constant, Self::Number),
+            Values::Number(values) => Scale::new(cloud, values).map_or(Self::Constant, Self::Number),
             Values::Category { labels, codes } => {
                 let mut counts = vec![0_usize; labels.len() + 1];
-                codes.iter().for_each(|&code| counts[(code as usize).min(labels.len())] += 1);
+                for (row, &code) in codes.iter().enumerate() {
+                    counts[(code as usize).min(labels.len())] += usize::from(cloud.has(row));
+                }
                 let ranked = sorted_by((0..counts.len()).collect(), |&code| -(counts[code] as f64));
                 let mut slots = vec![0; counts.len()];
                 for (rank, code) in ranked.into_iter().enumerate() {
@@ -58,6 +61,7 @@ impl Axis {
     #[inline]
     pub fn place(&self, column: &Column, row: usize) -> f64 {
         match (self, &column.values) {
+            (Self::Number(_), Values::Number(values)) if !values[row].is_finite() => f64::NAN,
             (Self::Number(scale), Values::Number(values)) => scale.place(values[row]),
             (Self::Category(slots), Values::Category { codes, .. }) => {
                 slots[if codes[row] == MISSING { slots.len() - 1 } else { codes[row] as usize }].into()
@@ -68,14 +72,13 @@ impl Axis {
 }
 
 impl Scale {
-    fn new(values: &[f64]) -> Option<Self> {
-        let halves = || values.iter().filter(|value| !value.is_nan()).map(|value| value / 2.0);
-        let (low, high) = halves().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+    fn new(cloud: &Cloud, values: &[f64]) -> Option<Self> {
+        let (low, high) = cloud.half_range(values);
         // Values that differ only by rounding are one value.
         if high - low <= 4.0 * f64::EPSILON * high.abs().max(low.abs()) || low > high {
             return None;
         }
-        let mut sorted = sorted_by(halves().take(ROWS_SURVEYED).collect(), |&half| half);
+        let mut sorted = sorted_by(cloud.first_halves(values, ROWS_SURVEYED), |&half| half);
         let surveyed = sorted.len();
         let at = |share: f64| sorted[((surveyed - 1) as f64 * share).round() as usize];
         let (median, bulk) = (at(0.5), at(0.8) - at(0.2));

@@ -4,7 +4,7 @@ use super::surface::Surface;
 use super::trend::{Kind, Scratch};
 use super::verdict::Judge;
 use crate::crew::Crew;
-use crate::slopes::{Cloud, Explanation, Member};
+use crate::slopes::{Cloud, Doubt, Explanation, Member, Slope};
 use crate::table::{order::sorted_by, wording::grouped};
 
 const MOST_MEMBERS: usize = 300;
@@ -14,20 +14,24 @@ const CURVE_POINTS: usize = 60;
 
 /// The rows behind one row's slope along `input`. Each one's rise is its residual from the surface, placed
 /// on the surface's cut through the explained row, so that the other inputs are held fixed.
-pub async fn explain(crew: Crew<'_>, cloud: &Cloud, input: usize, row: usize) -> Explanation {
+pub async fn explain(crew: Crew<'_>, cloud: &Cloud<'_>, input: usize, row: usize) -> Explanation {
     let surface = Surface::fit(crew, cloud).await;
     let mut judge = Judge::new(&surface);
     let mut verdicts = Vec::new();
     judge.judge(row, &[input], &mut verdicts);
-    let verdict = verdicts[0];
+    if !verdicts[0].is_beyond_doubt() {
+        judge.calibrate(crew).await;
+        judge.judge(row, &[input], &mut verdicts);
+    }
+    let Slope { value: slope, mark } = verdicts[0].slope;
     let (Some(scale), Some(values), false) =
-        (surface.axes[input].scale(), cloud.inputs[input].numbers(), verdict.slope.is_nan())
+        (surface.axes[input].scale(), cloud.inputs[input].numbers(), slope.is_nan())
     else {
-        return Explanation { mark: verdict.mark, ..Explanation::unknown(crate::slopes::Doubt::Noise) };
+        return Explanation { mark, ..Explanation::unknown(Doubt::Noise) };
     };
 
-    let mut weighted = weigh_rows(&judge, input);
-    weighted.retain(|&(other, _)| !values[other].is_nan());
+    let mut weighted = weigh_rows(&mut judge, input);
+    weighted.retain(|&(other, _)| values[other].is_finite());
     let (center, link, mut scratch) = (judge.point.clone(), surface.trend.link, Scratch::default());
     let mut predict = |point: &[f64]| {
         let trend = surface.trend.predict(point, &mut scratch);
@@ -51,16 +55,16 @@ pub async fn explain(crew: Crew<'_>, cloud: &Cloud, input: usize, row: usize) ->
         members.iter().fold((0.0, 0.0), |(low, high), member| (member.run.min(low), member.run.max(high)));
     let runs = (0..=CURVE_POINTS).map(|step| low + (high - low) * step as f64 / CURVE_POINTS as f64);
     let curve = runs.map(|run| [run, rise(predict(&moved_to(values[row] + run)))]).collect();
-    Explanation { slope: Some(verdict.slope), mark: verdict.mark, members, simplices: Vec::new(), curve }
+    Explanation { slope: Some(slope), mark, members, simplices: Vec::new(), curve }
 }
 
 /// The rows that count most at the judge's last row, the heaviest with weight 1. The trend counts all rows
 /// alike, so for it these are the rows most like that one in the other inputs.
-fn weigh_rows(judge: &Judge, input: usize) -> Vec<(usize, f64)> {
+fn weigh_rows(judge: &mut Judge, input: usize) -> Vec<(usize, f64)> {
     let surface = judge.surface;
     let is_local =
         surface.patchwork.as_ref().is_some_and(|patchwork| patchwork.metric().inputs().any(|at| at == input));
-    let members = judge.blender.as_ref().map(|blender| blender.members()).unwrap_or_default();
+    let members = judge.blender.as_mut().map(|blender| blender.members()).unwrap_or_default();
     let mut weighted: Vec<_> =
         members.into_iter().map(|(at, weight)| (surface.field_rows[at], weight)).collect();
     weighted = sorted_by(weighted, |&(_, weight)| -weight);

@@ -9,32 +9,48 @@ mod axis;
 mod explain;
 mod local;
 mod overlap;
+mod rows;
 mod sample;
 mod surface;
 mod trend;
 mod verdict;
 
-use super::{Cloud, Estimates};
+use super::batch::Batch;
+use super::{Cloud, Estimates, Slope};
 use crate::crew::Crew;
 pub use explain::explain;
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use surface::Surface;
 use verdict::Judge;
 
-pub const ROWS_WITH_STRENGTHS: usize = 20_000;
-const CELLS_PER_PIECE: usize = 4000;
-/// Results are swapped between workers in waves, so that little memory holds copies in transit.
-const PIECES_PER_WAVE: usize = 128;
-
 pub struct Found {
     pub estimates: Vec<Estimates>,
-    /// For each input asked for and each of the first rows, the slope over its standard error. It is 0 for
-    /// an input that hasn't been shown to matter, and infinite for a slope known to be negligible.
-    pub strengths: Vec<Vec<f32>>,
+    /// Alongside the estimates.
+    pub strengths: Vec<Vec<Strength>>,
     /// The inputs that the target goes with.
     pub relevant: Vec<usize>,
     /// Sentences on the fit.
     pub notes: Vec<String>,
+}
+
+/// A slope over its standard error, as far as it matters, in one byte. It is 0 for an input that hasn't been
+/// shown to matter, and infinite for a slope known to be negligible.
+#[derive(Clone, Copy)]
+pub struct Strength(i8);
+
+impl Strength {
+    const STEPS_PER_ERROR: f32 = 40.0;
+    const INFINITE: i8 = i8::MAX;
+
+    fn new(standard_errors: f64) -> Self {
+        let most = Self::INFINITE - i8::from(standard_errors.is_finite());
+        Self(((standard_errors as f32 * Self::STEPS_PER_ERROR) as i8).clamp(-most, most))
+    }
+
+    pub fn standard_errors(self) -> f32 {
+        f32::from(self.0)
+            * if self.0.abs() == Self::INFINITE { f32::INFINITY } else { 1.0 / Self::STEPS_PER_ERROR }
+    }
 }
 
 /// The surface at one point, in standard units along the axes.
@@ -54,58 +70,42 @@ impl Reading {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Piece {
-    estimates: Estimates,
-    #[serde(with = "crate::packed")]
-    strengths: Vec<f32>,
-}
-
-/// The slopes along each of the numeric inputs `by`, in the cloud's order.
-pub async fn estimate(crew: Crew<'_>, cloud: &Cloud, by: &[usize]) -> Found {
+/// The slopes along each of the numeric inputs `by`, by the table's row.
+pub async fn estimate(crew: Crew<'_>, cloud: &Cloud<'_>, by: &[usize]) -> Found {
+    const CELL_BYTES: usize = Slope::BYTES + 1;
     let surface = Surface::fit(crew, cloud).await;
-    let mut judge = Judge::new(&surface);
-    let mut verdicts = Vec::new();
-    let piece_rows = (CELLS_PER_PIECE / cloud.inputs.len()).clamp(16, 500);
-    let mut judge_piece = |first: usize| {
-        let mut pieces = vec![Piece::default(); by.len()];
-        for row in first..cloud.rows().min(first + piece_rows) {
-            judge.judge(row, by, &mut verdicts);
-            for (Piece { estimates, strengths }, verdict) in pieces.iter_mut().zip(&verdicts) {
-                estimates.slopes.push(verdict.slope);
-                estimates.marks.push(verdict.mark);
-                strengths.extend((row < ROWS_WITH_STRENGTHS).then_some(verdict.strength as f32));
-            }
-        }
-        pieces
-    };
-
-    let rows = cloud.rows();
-    let roomy = |_| Estimates { slopes: Vec::with_capacity(rows), marks: Vec::with_capacity(rows) };
-    let mut found = Found {
-        estimates: by.iter().map(roomy).collect(),
-        strengths: vec![Vec::new(); by.len()],
-        relevant: (0..cloud.inputs.len()).filter(|&input| surface.matters[input]).collect(),
-        notes: explain::notes(&surface),
-    };
-    let firsts: Vec<_> = (0..rows).step_by(piece_rows).collect();
-    for wave in firsts.chunks(PIECES_PER_WAVE * crew.size()) {
-        let mut mine = Vec::new();
-        for &first in wave.iter().skip(crew.rank()).step_by(crew.size()) {
-            crew.report("Estimating slopes", first as f64 / rows as f64);
-            mine.push(judge_piece(first));
-            crew.breathe().await;
-        }
-        let mut shares: Vec<_> = crew.gather(mine).await.into_iter().map(Vec::into_iter).collect();
-        for pieces in (0..wave.len()).filter_map(|at| shares[at % crew.size()].next()) {
-            for ((estimates, strengths), piece) in
-                found.estimates.iter_mut().zip(&mut found.strengths).zip(pieces)
-            {
-                estimates.slopes.extend(piece.estimates.slopes);
-                estimates.marks.extend(piece.estimates.marks);
-                strengths.extend(piece.strengths);
-            }
-        }
+    if let Some(patchwork) = &surface.patchwork {
+        patchwork.fit(crew).await;
     }
-    found
+    let mut judge = Judge::new(&surface);
+    judge.calibrate(crew).await;
+
+    let mut verdicts = Vec::new();
+    let mut work = |rows: Range<usize>, bytes: &mut Vec<u8>| {
+        for row in rows {
+            judge.judge(row, by, &mut verdicts);
+            for verdict in &verdicts {
+                verdict.slope.write(bytes);
+                bytes.push(Strength::new(verdict.strength).0.cast_unsigned());
+            }
+        }
+    };
+    let rows = cloud.table_rows();
+    let mut estimates: Vec<_> = by.iter().map(|_| Estimates::with_capacity(rows)).collect();
+    let mut strengths: Vec<_> = by.iter().map(|_| Vec::with_capacity(rows)).collect();
+    let mut take = |_, bytes: &[u8]| {
+        for cells in bytes.as_chunks::<CELL_BYTES>().0.chunks(by.len()) {
+            for ((estimates, strengths), &[slope @ .., strength]) in
+                estimates.iter_mut().zip(&mut strengths).zip(cells)
+            {
+                estimates.push(Slope::read(slope));
+                strengths.push(Strength(strength.cast_signed()));
+            }
+        }
+    };
+    let (nanoseconds, bytes) = (surface.nanoseconds(), CELL_BYTES * by.len());
+    let batch = Batch { stage: Some(super::STAGE), items: rows, nanoseconds, bytes };
+    batch.run(crew, &mut work, &mut take).await;
+    let relevant = (0..cloud.inputs.len()).filter(|&input| surface.matters[input]).collect();
+    Found { estimates, strengths, relevant, notes: explain::notes(&surface) }
 }

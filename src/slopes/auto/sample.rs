@@ -6,11 +6,16 @@ use crate::crew::Crew;
 use crate::slopes::Cloud;
 use crate::table::order::sorted_by;
 
+/// The rows that place a number's bins and count its ties.
+const ROWS_SURVEYED: usize = 2000;
+
 pub struct Sample<'a> {
-    /// The cloud's row for each of these.
+    /// The table's row for each of these.
     pub rows: Vec<usize>,
     /// One for each input, then a 0-or-1 category for each input whose gaps were filled.
     pub columns: Vec<Variable<'a>>,
+    /// How many of the columns are inputs.
+    pub inputs: usize,
     /// In the table's units.
     pub target: Vec<f64>,
 }
@@ -25,7 +30,7 @@ pub struct Variable<'a> {
 static GAP_AXIS: Axis = Axis::Category(Vec::new());
 
 impl<'a> Sample<'a> {
-    pub async fn new(crew: Crew<'_>, cloud: &Cloud, axes: &'a [Axis], rows: Vec<usize>) -> Self {
+    pub async fn new(crew: Crew<'_>, cloud: &Cloud<'_>, axes: &'a [Axis], rows: Vec<usize>) -> Self {
         let (mut columns, mut gaps) = (Vec::new(), Vec::new());
         for (axis, input) in axes.iter().zip(&cloud.inputs) {
             crew.breathe().await;
@@ -42,7 +47,12 @@ impl<'a> Sample<'a> {
             columns.push(Variable::new(axis, values));
         }
         columns.append(&mut gaps);
-        Self { target: rows.iter().map(|&row| cloud.target[row]).collect(), rows, columns }
+        Self {
+            target: rows.iter().map(|&row| cloud.target[row]).collect(),
+            rows,
+            columns,
+            inputs: axes.len(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -53,11 +63,17 @@ impl<'a> Sample<'a> {
     pub fn varying(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.columns.len()).filter(|&column| self.columns[column].bins.centers.len() > 1)
     }
+
+    /// Those of them that hold numbers.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> + Clone {
+        self.varying().filter(|&column| self.columns[column].is_number())
+    }
 }
 
 impl<'a> Variable<'a> {
     fn new(axis: &'a Axis, values: Vec<f64>) -> Self {
-        let bins = Bins::new(&values, matches!(axis, Axis::Category(_)));
+        let is_category = matches!(axis, Axis::Category(_));
+        let bins = Bins::new(&values, if is_category { values.len() } else { ROWS_SURVEYED }, is_category);
         Self { axis, variance: variance(&values), values, bins }
     }
 
@@ -79,10 +95,9 @@ pub struct Bins {
 impl Bins {
     const WANTED: usize = 32;
 
-    pub fn new(values: &[f64], one_per_value: bool) -> Self {
-        // Rows come in random order, so the first ones place the bins well enough.
-        let surveyed = &values[..if one_per_value { values.len() } else { values.len().min(2000) }];
-        let sorted = sorted_by(surveyed.to_vec(), |&value| value);
+    /// Rows come in random order, so the first `surveyed` place the bins well enough.
+    pub fn new(values: &[f64], surveyed: usize, one_per_value: bool) -> Self {
+        let sorted = sorted_by(values[..surveyed.min(values.len())].to_vec(), |&value| value);
         let runs: Vec<_> = sorted.chunk_by(|a, b| a == b).collect();
         let size =
             if one_per_value || runs.len() <= Self::WANTED { 1 } else { sorted.len().div_ceil(Self::WANTED) };
@@ -100,6 +115,12 @@ impl Bins {
         let [sums, counts] = bins.sums(values, &vec![1.0; values.len()]);
         bins.centers = sums.iter().zip(counts).map(|(sum, count)| sum / count.max(1.0)).collect();
         bins
+    }
+
+    /// About `wanted` of the edges.
+    pub fn spaced_edges(&self, wanted: usize) -> impl Iterator<Item = f64> {
+        let stride = self.centers.len().div_ceil(wanted);
+        self.edges.iter().copied().skip(stride - 1).step_by(stride)
     }
 
     /// The sums of two columns over each bin.

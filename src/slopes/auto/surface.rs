@@ -2,18 +2,15 @@
 
 use super::axis::Axis;
 use super::local::{Field, MOST_DIMS, Metric, Outlook, Patchwork, Tuner};
-use super::sample::Sample;
+use super::rows::{complete_rows, fit_trend};
 use super::trend::{Kind, Role, Scratch, Trend};
 use super::{Reading, algebra};
 use crate::crew::Crew;
 use crate::slopes::Cloud;
+use crate::slopes::batch::{self, Batch};
 use crate::table::order::sorted_by;
+use std::ops::Range;
 
-/// The trend is fitted to as many rows as make this many cells, within the limits below.
-const TREND_CELLS: usize = 400_000;
-const TREND_ROWS: (usize, usize) = (3000, 20_000);
-/// Scatter below this, in standard units, is little.
-const QUIET: f64 = 0.04;
 /// A trend with more settings than this is more likely an approximation than the truth.
 const ELABORATE: usize = 18;
 const FIELD_CELLS: usize = 600_000;
@@ -22,24 +19,24 @@ const FEWEST_ROWS_FOR_PATCHES: usize = 30;
 const FEW_INPUTS: usize = 6;
 
 pub struct Surface<'a> {
-    pub cloud: &'a Cloud,
+    pub cloud: &'a Cloud<'a>,
     pub axes: Vec<Axis>,
     pub trend: Trend,
-    /// The cloud's rows that the trend was fitted to, in order.
+    /// The rows that the trend was fitted to.
     pub trend_rows: Vec<usize>,
     pub patchwork: Option<Patchwork>,
-    /// The cloud's rows that the patches were fitted to.
+    /// The rows that the patches were fitted to.
     pub field_rows: Vec<usize>,
     /// For each input, whether there is evidence that the target goes with it.
     pub matters: Vec<bool>,
 }
 
 impl<'a> Surface<'a> {
-    pub async fn fit(crew: Crew<'_>, cloud: &'a Cloud) -> Self {
+    pub async fn fit(crew: Crew<'_>, cloud: &'a Cloud<'a>) -> Self {
         let mut axes = Vec::new();
         for input in &cloud.inputs {
             crew.breathe().await;
-            axes.push(Axis::new(input));
+            axes.push(Axis::new(cloud, input));
         }
         let (trend, trend_rows) = fit_trend(crew, cloud, &axes).await;
         let matters = trend.inputs[..axes.len()].iter().map(|role| role.matters).collect();
@@ -49,6 +46,11 @@ impl<'a> Surface<'a> {
             surface.fit_patchwork(crew).await;
         }
         surface
+    }
+
+    /// Roughly how long it takes to read at one row.
+    pub fn nanoseconds(&self) -> f64 {
+        3.0 * self.trend.nanoseconds() + if self.patchwork.is_some() { 6000.0 } else { 0.0 }
     }
 
     /// Writes a row's place on each axis. A gap is NaN if its input matters.
@@ -64,11 +66,6 @@ impl<'a> Surface<'a> {
 
     async fn fit_patchwork(&mut self, crew: Crew<'_>) {
         let candidates = self.candidates_for_patches();
-        let field = self.field(crew, &candidates).await;
-        let is_exact = field.values.iter().all(|[_, residual]| residual.abs() < 1e-5);
-        if is_exact || field.rows.len() < FEWEST_ROWS_FOR_PATCHES {
-            return;
-        }
         let metric = |inputs: &mut dyn Iterator<Item = usize>| {
             let (numbers, categories): (Vec<_>, _) =
                 inputs.partition(|&input| self.axes[input].scale().is_some());
@@ -88,12 +85,20 @@ impl<'a> Surface<'a> {
         }
         starts.retain(|start| !start.numbers.is_empty());
         starts.dedup();
+        if starts.is_empty() {
+            return;
+        }
 
+        let field = self.field(crew, &candidates).await;
+        let is_exact = field.values.iter().all(|[_, residual]| residual.abs() < 1e-5);
+        if is_exact || field.rows.len() < FEWEST_ROWS_FOR_PATCHES {
+            return;
+        }
         let resolution = if self.trend.link.kind == Kind::Odds { 0.5 } else { 1e-12 };
         let tuner =
             Tuner { crew, field: &field, resolution, outlook: self.outlook(&field), matters: &self.matters };
         let Some(metric) = tuner.choose_metric(starts, &all).await else { return };
-        self.patchwork = Patchwork::fit(crew, &tuner, metric).await;
+        self.patchwork = Patchwork::plan(&tuner, metric).await;
         if let Some(patchwork) = &self.patchwork {
             if patchwork.stands_alone {
                 self.matters.fill(false);
@@ -150,87 +155,29 @@ impl<'a> Surface<'a> {
             (0..self.axes.len()).filter(|input| self.matters[*input] || candidates.contains(input)).collect();
         let rows =
             complete_rows(crew, self.cloud, &self.axes, &needed, FIELD_CELLS / candidates.len().max(3)).await;
-        let mut field =
-            Field { columns: vec![Vec::new(); self.axes.len()], values: vec![], optimism: vec![], rows };
+        let mut optimism = vec![1.0; self.cloud.table_rows()];
+        self.trend_rows.iter().zip(&self.trend.optimism).for_each(|(&row, &own)| optimism[row] = own as f32);
+        let optimism = rows.iter().map(|&row| optimism[row].into()).collect();
+
         let (mut point, mut scratch) = (Vec::new(), Scratch::default());
-        for piece in field.rows.chunks(1000) {
-            crew.breathe().await;
-            for &row in piece {
+        let mut work = |piece: Range<usize>, bytes: &mut Vec<u8>| {
+            for &row in &rows[piece] {
                 self.locate(row, &mut point);
-                candidates.iter().for_each(|&input| field.columns[input].push(point[input]));
                 let response = self.trend.link.response(self.cloud.target[row]);
-                field.values.push([response, response - self.trend.predict(&point, &mut scratch)]);
-                field
-                    .optimism
-                    .push(self.trend_rows.binary_search(&row).map_or(1.0, |at| self.trend.optimism[at]));
+                batch::write_numbers(bytes, &[response, response - self.trend.predict(&point, &mut scratch)]);
+                candidates.iter().for_each(|&input| batch::write_numbers(bytes, &[point[input]]));
             }
-        }
-        field
+        };
+        let (mut columns, mut values) = (vec![Vec::new(); self.axes.len()], Vec::new());
+        let mut take = |_, bytes: &[u8]| {
+            let mut numbers = batch::read_numbers(bytes);
+            while let (Some(response), Some(residual)) = (numbers.next(), numbers.next()) {
+                values.push([response, residual]);
+                candidates.iter().zip(&mut numbers).for_each(|(&input, place)| columns[input].push(place));
+            }
+        };
+        let (nanoseconds, bytes) = (self.trend.nanoseconds(), size_of::<f64>() * (2 + candidates.len()));
+        Batch { stage: None, items: rows.len(), nanoseconds, bytes }.run(crew, &mut work, &mut take).await;
+        Field { rows, columns, values, optimism }
     }
-}
-
-/// Where there is little noise, a few rows show the trend as well as many.
-async fn fit_trend(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis]) -> (Trend, Vec<usize>) {
-    let (few, most) = TREND_ROWS;
-    let many = (TREND_CELLS / axes.len()).clamp(few, most).min(cloud.rows());
-    if many > 2 * few {
-        let (trend, rows) = fit_trend_to(crew, cloud, axes, few).await;
-        if trend.scatter < QUIET {
-            return (trend, rows);
-        }
-    }
-    fit_trend_to(crew, cloud, axes, many).await
-}
-
-/// Rows with gaps are left out if there are enough others. If not, the gaps are filled to learn which inputs
-/// matter, and only gaps in those count.
-async fn fit_trend_to(crew: Crew<'_>, cloud: &Cloud, axes: &[Axis], wanted: usize) -> (Trend, Vec<usize>) {
-    let fit = async |rows: Vec<usize>| {
-        let sample = Sample::new(crew, cloud, axes, without_copies(cloud, rows)).await;
-        (Trend::fit(crew, &sample).await, sample.rows)
-    };
-    let all: Vec<_> = (0..axes.len()).collect();
-    let complete = complete_rows(crew, cloud, axes, &all, wanted).await;
-    if 4 * complete.len() >= 3 * wanted {
-        return fit(complete).await;
-    }
-    let (filled, rows) = fit((0..wanted).collect()).await;
-    let mattering: Vec<_> = all.into_iter().filter(|&input| filled.inputs[input].matters).collect();
-    let complete = complete_rows(crew, cloud, axes, &mattering, wanted).await;
-    let enough = complete.len() >= (wanted / 4).max(20 * mattering.len());
-    if enough && complete != rows { fit(complete).await } else { (filled, rows) }
-}
-
-/// The first rows that have a number for each of some inputs.
-async fn complete_rows(
-    crew: Crew<'_>,
-    cloud: &Cloud,
-    axes: &[Axis],
-    inputs: &[usize],
-    most: usize,
-) -> Vec<usize> {
-    let numbers = inputs.iter().filter(|&&input| axes[input].scale().is_some());
-    let columns: Vec<_> = numbers.filter_map(|&input| cloud.inputs[input].numbers()).collect();
-    let mut rows = Vec::new();
-    for row in 0..cloud.rows() {
-        if rows.len() == most {
-            break;
-        }
-        rows.extend(columns.iter().all(|values| !values[row].is_nan()).then_some(row));
-        if row % 50_000 == 0 {
-            crew.breathe().await;
-        }
-    }
-    rows
-}
-
-/// Where targets seldom tie, identical rows are one measurement written twice, and no extra evidence.
-fn without_copies(cloud: &Cloud, rows: Vec<usize>) -> Vec<usize> {
-    let mut seen = vec![false; cloud.rows()];
-    let is_first =
-        |&row: &usize| !std::mem::replace(&mut seen[cloud.place(cloud.origin(row)).unwrap_or(row)], true);
-    let originals: Vec<_> = rows.iter().copied().filter(is_first).collect();
-    let mut targets = sorted_by(originals.iter().map(|&row| cloud.target[row]).collect(), |&target| target);
-    targets.dedup();
-    if targets.len() >= 40 && 2 * targets.len() > originals.len() { originals } else { rows }
 }

@@ -8,7 +8,8 @@ use super::local::Blender;
 use super::overlap::DUPLICATE;
 use super::surface::Surface;
 use super::trend::{Kind, Scratch};
-use crate::slopes::{Doubt, Mark};
+use crate::crew::Crew;
+use crate::slopes::{Doubt, Mark, Slope};
 use crate::table::order::quantile;
 
 /// An effect below this share of the variation nearby is negligible, however sure it is.
@@ -20,27 +21,35 @@ const EXACT: f64 = 1e-5;
 /// The share of an input's signs that may be expected to be luck.
 const FALSE_SIGNS: f64 = 0.03;
 /// The standard errors that a sign may be asked for. The first is odds of about three to one.
-const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, 2.5];
+const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, STRICTEST];
+const STRICTEST: f64 = 2.5;
+/// An input goes one way if this share of the rows say so beyond doubt, and none says otherwise.
+const ONE_WAY: f64 = 0.25;
 const ROWS_FOR_THRESHOLDS: usize = 300;
 /// A gap is filled with the values of this many other rows in turn.
 const DONORS: usize = 7;
 
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub(super) struct Verdict {
     /// In the table's units.
-    pub slope: f64,
-    pub mark: Mark,
-    /// See [`super::Found::strengths`].
+    pub slope: Slope,
+    /// See [`super::Strength`].
     pub strength: f64,
+}
+
+impl Verdict {
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.strength.abs() >= STRICTEST && self.slope.mark != Mark::STEADY
+    }
 }
 
 impl From<Doubt> for Verdict {
     fn from(doubt: Doubt) -> Self {
-        Self { slope: f64::NAN, mark: doubt.into(), strength: 0.0 }
+        Self { slope: doubt.into(), strength: 0.0 }
     }
 }
 
-pub struct Judge<'a> {
+pub(super) struct Judge<'a> {
     pub surface: &'a Surface<'a>,
     pub blender: Option<Blender<'a>>,
     /// The last row's place, with any gaps filled.
@@ -48,43 +57,59 @@ pub struct Judge<'a> {
     reading: Reading,
     scratch: Scratch,
     /// By input.
-    thresholds: Vec<f64>,
+    standards: Vec<Standard>,
     donations: Vec<Vec<f64>>,
 }
 
+/// What the slopes along one input, taken together, say about each.
+#[derive(Clone, Copy)]
+struct Standard {
+    /// The standard errors that a sign needs.
+    threshold: f64,
+    /// 1 or −1 if the target is only ever seen to go that way, and 0 otherwise.
+    one_way: f64,
+}
+
 impl<'a> Judge<'a> {
+    /// Until it is calibrated, only its verdicts that are beyond doubt are final.
     pub fn new(surface: &'a Surface<'a>) -> Self {
         let inputs = surface.axes.len();
         let donations = surface.axes.iter().zip(&surface.cloud.inputs).map(|(axis, input)| {
-            let places = (0..input.rows()).map(|row| axis.place(input, row)).filter(|place| !place.is_nan());
+            let places =
+                surface.cloud.order.iter().map(|&row| axis.place(input, row)).filter(|place| !place.is_nan());
             let places: Vec<_> = places.take(ROWS_FOR_THRESHOLDS).collect();
             (0..DONORS).map(|donor| quantile(&places, (donor as f64 + 0.3) / (DONORS as f64 - 0.4))).collect()
         });
-        let mut judge = Self {
+        Self {
             surface,
             blender: surface.patchwork.as_ref().map(|patchwork| patchwork.blender()),
             point: Vec::new(),
             reading: Reading::new(inputs),
             scratch: Scratch::default(),
-            thresholds: Vec::new(),
+            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0 }; inputs],
             donations: donations.collect(),
-        };
-        let mut strengths = vec![Vec::new(); inputs];
-        for &row in surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
-            judge.read(row, DONORS / 2);
-            strengths
-                .iter_mut()
-                .enumerate()
-                .for_each(|(input, all)| all.push(judge.reading.strength(input).abs()));
         }
-        judge.thresholds = strengths.iter().map(|strengths| threshold(strengths)).collect();
-        judge
+    }
+
+    /// Sets each input's standard from a sample of the rows.
+    pub async fn calibrate(&mut self, crew: Crew<'_>) {
+        let mut strengths = vec![Vec::new(); self.standards.len()];
+        for &row in self.surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
+            self.read(row, DONORS / 2);
+            strengths.iter_mut().enumerate().for_each(|(input, all)| all.push(self.reading.strength(input)));
+            crew.breathe().await;
+        }
+        self.standards = strengths.iter().map(|strengths| Standard::new(strengths)).collect();
     }
 
     /// Replaces `verdicts` by the row's along each of the numeric inputs `by`.
+    #[inline(never)]
     pub fn judge(&mut self, row: usize, by: &[usize], verdicts: &mut Vec<Verdict>) {
-        let has_gap = self.read(row, 0);
         verdicts.clear();
+        if !self.surface.cloud.has(row) {
+            return verdicts.resize(by.len(), Doubt::MissingTarget.into());
+        }
+        let has_gap = self.read(row, 0);
         self.push_verdicts(row, by, verdicts);
         // A gap in another input matters only if what fills it changes the answer.
         for donor in (1..DONORS).filter(|_| has_gap) {
@@ -92,10 +117,10 @@ impl<'a> Judge<'a> {
             self.push_verdicts(row, by, verdicts);
             let (kept, others) = verdicts.split_at_mut(by.len());
             for (kept, other) in kept.iter_mut().zip(others) {
-                kept.slope += (other.slope - kept.slope) / (donor + 1) as f64;
+                kept.slope.value += (other.slope.value - kept.slope.value) / (donor + 1) as f64;
                 kept.strength =
                     if other.strength.abs() < kept.strength.abs() { other.strength } else { kept.strength };
-                if kept.mark != other.mark {
+                if kept.slope.mark != other.slope.mark {
                     *kept = Doubt::MissingOtherInput.into();
                 }
             }
@@ -137,22 +162,29 @@ impl<'a> Judge<'a> {
         let role = &trend.inputs[input];
         let value = cloud.inputs[input].numbers().expect("directions are along numbers")[row];
         let scale = match axes[input].scale() {
-            _ if value.is_nan() => return Doubt::MissingInput.into(),
+            _ if !value.is_finite() => return Doubt::MissingInput.into(),
             None => return Doubt::ConstantInput.into(),
             _ if too_few || role.spread < 1e-12 => return Doubt::TooFewRows.into(),
             _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
             Some(scale) => scale,
         };
-        let slope = self.reading.slopes[input] * rate * scale.rate(value);
-        let effect = self.reading.slopes[input].abs() * role.spread;
+        let Standard { threshold, one_way } = self.standards[input];
+        let mut slope = self.reading.slopes[input];
+        let effect = slope.abs() * role.spread;
         let error = self.reading.variances[input].sqrt() * role.spread;
-        let strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
-        let is_clear = strength.abs() >= self.thresholds[input];
+        let mut strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
+        if (-STRICTEST..0.0).contains(&(one_way * strength)) {
+            // A doubtful turn against the input's one direction is most likely a faint slope along it. This is
+            // about the mean of what the error leaves possible on that side, but near 0 for a slope near 0.
+            (slope, strength) = (-slope / (1.0 + strength * strength), 0.0);
+        }
+        let value = slope * rate * scale.rate(value);
+        let is_clear = strength.abs() >= threshold;
         let is_exactly_flat = !is_clear && error < EXACT && trend.link.kind != Kind::Odds;
         if is_exactly_flat || effect + error < NEGLIGIBLE * variation {
             // The sign of mere rounding would differ between units.
-            let strength = f64::INFINITY.copysign(if is_clear { slope } else { 1.0 });
-            return Verdict { slope, mark: Mark::STEADY, strength };
+            let strength = f64::INFINITY.copysign(if is_clear { value } else { 1.0 });
+            return Verdict { slope: Slope { value, mark: Mark::STEADY }, strength };
         }
         let mark = if is_clear {
             Mark::of(strength, Doubt::Noise)
@@ -167,18 +199,28 @@ impl<'a> Judge<'a> {
         } else {
             Doubt::Noise.into()
         };
-        Verdict { slope, mark, strength }
+        Verdict { slope: Slope { value, mark }, strength }
     }
 }
 
-/// The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is low
-/// where slopes are near zero only as they cross it, and high where a whole region may be flat.
-fn threshold(strengths: &[f64]) -> f64 {
-    let count =
-        |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
-    let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
-    let flat = count(&|strength| strength < 1.0) / (1.0 - beyond(1.0));
-    let is_safe =
-        |&threshold: &f64| flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength >= threshold);
-    THRESHOLDS.into_iter().find(is_safe).unwrap_or(THRESHOLDS[THRESHOLDS.len() - 1])
+impl Standard {
+    fn new(strengths: &[f64]) -> Self {
+        let count =
+            |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
+        // The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is
+        // low where slopes are near zero only as they cross it, and high where a whole region may be flat.
+        let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
+        let flat = count(&|strength| strength.abs() < 1.0) / (1.0 - beyond(1.0));
+        let is_safe = |&threshold: &f64| {
+            flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength.abs() >= threshold)
+        };
+        let goes_only = |&way: &f64| {
+            count(&|strength| way * strength >= STRICTEST) >= ONE_WAY * strengths.len() as f64
+                && count(&|strength| way * strength <= -STRICTEST) == 0.0
+        };
+        Self {
+            threshold: THRESHOLDS.into_iter().find(is_safe).unwrap_or(STRICTEST),
+            one_way: [1.0, -1.0].into_iter().find(goes_only).unwrap_or(0.0),
+        }
+    }
 }

@@ -12,13 +12,10 @@ mod star;
 mod triangle;
 mod tube;
 
-use super::{Cloud, Doubt, Estimates, Explanation, Mark, Method, TubeOptions};
+use super::{Cloud, Doubt, Estimates, Explanation, Mark, Method, STAGE, Slope, TubeOptions};
 use crate::crew::Crew;
 use space::Space;
 use tube::Tubes;
-
-/// The name of the stage in progress reports.
-const STAGE: &str = "Estimating slopes";
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -41,10 +38,10 @@ pub enum Error {
     TooManySimplices,
 }
 
-/// The slopes along each of the numeric inputs `by`, in the cloud's order. `method` is not Auto.
+/// The slopes along each of the numeric inputs `by`, by the table's row. `method` is not Auto.
 pub async fn estimate(
     crew: Crew<'_>,
-    cloud: &Cloud,
+    cloud: &Cloud<'_>,
     method: Method,
     tube: &TubeOptions,
     by: &[usize],
@@ -64,7 +61,7 @@ pub async fn estimate(
     for &input in by {
         by_row.push(match space.dim_of(input) {
             Ok(dim) => space.sites.by_row(dim, by_site.next().expect("one for each dimension")),
-            Err(doubt) => Estimates::unknown(cloud.rows(), doubt),
+            Err(doubt) => unknown(cloud, doubt),
         });
         crew.breathe().await;
     }
@@ -74,7 +71,7 @@ pub async fn estimate(
 /// The triangle, star or tube from which one of the cloud's rows got its slope along `input`.
 pub async fn explain(
     crew: Crew<'_>,
-    cloud: &Cloud,
+    cloud: &Cloud<'_>,
     method: Method,
     tube: &TubeOptions,
     input: usize,
@@ -96,11 +93,13 @@ fn row_limit(method: Method) -> fn(usize) -> usize {
     if method == Method::Star { star::row_limit } else { triangle::row_limit }
 }
 
-/// One site's slope along one dimension, in scaled units.
-#[derive(Clone, Copy)]
-struct Slope {
-    value: f64,
-    mark: Mark,
+/// For an input that has no slopes.
+fn unknown(cloud: &Cloud, doubt: Doubt) -> Estimates {
+    let mark = |row| if cloud.has(row) { doubt } else { Doubt::MissingTarget }.into();
+    Estimates {
+        slopes: vec![f64::NAN; cloud.table_rows()],
+        marks: (0..cloud.table_rows()).map(mark).collect(),
+    }
 }
 
 impl Slope {
@@ -110,22 +109,6 @@ impl Slope {
         let value = if sum.abs() > 1e-9 * size { sum } else { 0.0 } / run;
         Self { value, mark: Mark::of(value, Doubt::NoSpread) }
     }
-
-    fn add_to(self, estimates: &mut Estimates) {
-        estimates.slopes.push(self.value);
-        estimates.marks.push(self.mark);
-    }
-}
-
-impl From<Doubt> for Slope {
-    fn from(doubt: Doubt) -> Self {
-        Self { value: f64::NAN, mark: doubt.into() }
-    }
-}
-
-/// How many sites make a piece of work of a few milliseconds, if each takes so many nanoseconds.
-fn piece_size(nanoseconds: f64) -> usize {
-    ((4e6 / nanoseconds) as usize).clamp(1, 512)
 }
 
 /// Roughly how many of `sites` a search in `dims` dimensions looks at.

@@ -3,27 +3,29 @@
 //! Invariant: any two sites differ by more than rounding. Inputs of 0.1 + 0.2 and 0.3 make one site, since
 //! a slope between them would be nonsense.
 
-use super::Slope;
 use crate::crew::Crew;
-use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Member};
-use crate::table::{Column, Values};
+use crate::slopes::batch::{Batch, Work};
+use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Member, Slope};
+use crate::table::{Column, Values, order::quantile};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 /// The coordinate of a missing number: more than 1 away from every known one.
 pub const ABSENT: f64 = 3.0;
+/// How many values are looked at to find the bulk of a column.
+const VALUES_SURVEYED: usize = 31;
 const NO_SITE: u32 = u32::MAX;
 /// So many cells are read between two breaths.
 const BREATH_CELLS: usize = 1 << 16;
 
 pub struct Sites<'a> {
-    cloud: &'a Cloud,
+    cloud: &'a Cloud<'a>,
     pub axes: Vec<Axis>,
     target_scale: Scale,
     /// One row of coordinates for each site. A category's coordinate is its code.
     pub points: Vec<f64>,
     pub targets: Vec<Target>,
-    /// For each of the cloud's rows.
+    /// For each of the table's rows.
     site_of_row: Vec<u32>,
     /// For each site, the row that gave it its coordinates.
     first_rows: Vec<u32>,
@@ -58,14 +60,13 @@ pub struct Scale {
 
 impl Scale {
     /// `None` unless there are two different values.
-    fn of(values: &[f64]) -> Option<Self> {
-        let known = || values.iter().filter(|value| !value.is_nan()).map(|value| value / 2.0);
-        let (low, high) = known().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
-        // The cloud's first rows are a fair sample.
-        let mut sample: Vec<_> = known().take(31).collect();
-        sample.sort_unstable_by(f64::total_cmp);
-        let grain = libm::ldexp(1.0, (libm::frexp(high.max(-low)).1 - 46).max(-1074));
-        (low < high).then(|| Self { half_center: sample[sample.len() / 2], half_range: high - low, grain })
+    fn of(cloud: &Cloud, values: &[f64]) -> Option<Self> {
+        let (low, high) = cloud.half_range(values);
+        (low < high).then(|| Self {
+            half_center: quantile(&cloud.first_halves(values, VALUES_SURVEYED), 0.5),
+            half_range: high - low,
+            grain: libm::ldexp(1.0, (libm::frexp(high.max(-low)).1 - 46).max(-1074)),
+        })
     }
 
     fn apply(self, value: f64) -> f64 {
@@ -75,12 +76,12 @@ impl Scale {
 
 impl Axis {
     /// The cloud's categories, and its numeric inputs that vary.
-    pub async fn all(crew: Crew<'_>, cloud: &Cloud) -> Vec<Self> {
+    pub async fn all(crew: Crew<'_>, cloud: &Cloud<'_>) -> Vec<Self> {
         let mut axes = Vec::new();
         for (input, column) in cloud.inputs.iter().enumerate() {
             match column.numbers() {
                 Some(values) => {
-                    axes.extend(Scale::of(values).map(|scale| Self { input, scale: Some(scale) }))
+                    axes.extend(Scale::of(cloud, values).map(|scale| Self { input, scale: Some(scale) }))
                 }
                 None => axes.push(Self { input, scale: None }),
             }
@@ -92,7 +93,7 @@ impl Axis {
     fn coordinate(self, column: &Column, row: usize) -> f64 {
         match (&column.values, self.scale) {
             (Values::Category { codes, .. }, _) => codes[row].wrapping_add(1).into(),
-            (Values::Number(values), Some(scale)) if !values[row].is_nan() => scale.apply(values[row]),
+            (Values::Number(values), Some(scale)) if values[row].is_finite() => scale.apply(values[row]),
             _ => ABSENT,
         }
     }
@@ -102,7 +103,7 @@ impl Axis {
         match (&column.values, self.scale) {
             (Values::Category { codes, .. }, _) => codes[row].into(),
             // From 2⁵² to 2⁵³, floating point has only whole numbers.
-            (Values::Number(values), Some(scale)) if !values[row].is_nan() => {
+            (Values::Number(values), Some(scale)) if values[row].is_finite() => {
                 (values[row] / scale.grain + 1.5 / f64::EPSILON).to_bits()
             }
             _ => 0,
@@ -114,36 +115,36 @@ impl<'a> Sites<'a> {
     /// Merges the rows whose coordinates `keeps` accepts. `None` as soon as there are over `limit` sites.
     pub async fn new(
         crew: Crew<'_>,
-        cloud: &'a Cloud,
+        cloud: &'a Cloud<'a>,
         axes: Vec<Axis>,
         keeps: fn(&[f64]) -> bool,
         limit: usize,
     ) -> Option<Self> {
         let dims = axes.len();
         let room = cloud.rows().min(limit);
-        let level =
-            Scale { half_center: cloud.target.first().map_or(0.0, |y| y / 2.0), half_range: 1.0, grain: 1.0 };
+        let half_center = cloud.order.first().map_or(0.0, |&row| cloud.target[row] / 2.0);
+        let level = Scale { half_center, half_range: 1.0, grain: 1.0 };
         let mut sites = Self {
             cloud,
             axes,
-            target_scale: Scale::of(&cloud.target).unwrap_or(level),
+            target_scale: Scale::of(cloud, &cloud.target).unwrap_or(level),
             points: Vec::with_capacity(room * dims),
             targets: Vec::with_capacity(room),
-            site_of_row: vec![NO_SITE; cloud.rows()],
+            site_of_row: vec![NO_SITE; cloud.table_rows()],
             first_rows: Vec::with_capacity(room),
         };
         let mut by_hash = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
         let mut point = Vec::new();
-        for row in 0..cloud.rows() {
+        for (done, &row) in cloud.order.iter().enumerate() {
             point.clear();
-            point.extend(sites.axes.iter().map(|axis| axis.coordinate(&cloud.inputs[axis.input], row)));
+            point.extend(sites.axes.iter().map(|axis| axis.coordinate(cloud.inputs[axis.input], row)));
             if keeps(&point) {
                 sites.add(row, &point, &mut by_hash);
             }
             if sites.len() > limit {
                 return None;
             }
-            if row.is_multiple_of(BREATH_CELLS / (dims + 1) + 1) {
+            if done.is_multiple_of(BREATH_CELLS / (dims + 1) + 1) {
                 crew.breathe().await;
             }
         }
@@ -177,7 +178,7 @@ impl<'a> Sites<'a> {
     }
 
     fn keys(&self, row: usize) -> impl Iterator<Item = u64> {
-        self.axes.iter().map(move |axis| axis.key(&self.cloud.inputs[axis.input], row))
+        self.axes.iter().map(move |axis| axis.key(self.cloud.inputs[axis.input], row))
     }
 
     /// Gives the sites new numbers: their places in `order`.
@@ -209,7 +210,7 @@ impl<'a> Sites<'a> {
     }
 
     pub fn has_repeats(&self) -> bool {
-        self.len() < self.site_of_row.len()
+        self.len() < self.cloud.rows()
     }
 
     #[inline]
@@ -231,9 +232,15 @@ impl<'a> Sites<'a> {
         self.axes.iter().position(|axis| axis.input == input)
     }
 
+    /// The row that gave a site its coordinates.
+    pub fn first_row(&self, site: usize) -> usize {
+        self.first_rows[site] as usize
+    }
+
     /// The site that gives a row its slope along `dim`.
     pub fn site_of(&self, dim: usize, row: usize) -> Result<usize, Doubt> {
         match self.site_of_row[row] {
+            _ if !self.cloud.has(row) => Err(Doubt::MissingTarget),
             _ if self.cloud.inputs[self.axes[dim].input].is_missing(row) => Err(Doubt::MissingInput),
             NO_SITE => Err(Doubt::MissingOtherInput),
             site => Ok(site as usize),
@@ -245,35 +252,36 @@ impl<'a> Sites<'a> {
         self.target_scale.half_range / self.axes[dim].scale.map_or(1.0, |scale| scale.half_range)
     }
 
-    /// Sorts out pieces of work, which hold `count` slopes for one site after another in `order`.
-    pub async fn collect(
+    /// Shares `work`, which writes `count` slopes for each of the sites at some places in `order`, and takes
+    /// about so many nanoseconds for each site. Returns the slopes by site.
+    pub async fn estimate(
         &self,
         crew: Crew<'_>,
-        pieces: Vec<Estimates>,
+        stage: &str,
         order: &[u32],
         count: usize,
+        nanoseconds: f64,
+        work: Work<'_>,
     ) -> Vec<Estimates> {
-        let mut by_site = vec![Estimates::unknown(self.len(), Doubt::MissingInput); count];
-        let mut order = order.iter();
-        for piece in pieces {
-            let answers = piece.slopes.chunks(count).zip(piece.marks.chunks(count));
-            for ((slopes, marks), &site) in answers.zip(&mut order) {
-                for ((estimates, &slope), &mark) in by_site.iter_mut().zip(slopes).zip(marks) {
-                    (estimates.slopes[site as usize], estimates.marks[site as usize]) = (slope, mark);
-                }
-            }
-            crew.breathe().await;
-        }
+        let mut by_site = self.blank(count);
+        let batch =
+            Batch { stage: Some(stage), items: order.len(), nanoseconds, bytes: count * Slope::BYTES };
+        batch.run(crew, work, &mut |places, bytes| file(&mut by_site, &order[places], bytes)).await;
         by_site
     }
 
-    /// Gives each of the cloud's rows its site's slope, in the table's units.
+    /// Room for `count` slopes of each site.
+    pub fn blank(&self, count: usize) -> Vec<Estimates> {
+        vec![Estimates::unknown(self.len(), Doubt::MissingInput); count]
+    }
+
+    /// Gives each of the table's rows its site's slope, in the table's units.
     pub fn by_row(&self, dim: usize, by_site: &Estimates) -> Estimates {
         let unit = self.unit(dim);
-        let mut by_row = Estimates::default();
-        for row in 0..self.cloud.rows() {
+        let mut by_row = Estimates::with_capacity(self.site_of_row.len());
+        for row in 0..self.site_of_row.len() {
             let of_site = |site| Slope { value: unit * by_site.slopes[site], mark: by_site.marks[site] };
-            self.site_of(dim, row).map_or_else(Slope::from, of_site).add_to(&mut by_row);
+            by_row.push(self.site_of(dim, row).map_or_else(Slope::from, of_site));
         }
         by_row
     }
@@ -289,14 +297,18 @@ impl<'a> Sites<'a> {
     ) -> Explanation {
         let mut weights = vec![None; self.len()];
         members.iter().for_each(|&(member, weight)| weights[member] = Some(weight));
-        let first_row = |site: usize| self.first_rows[site] as usize;
         let along = self.cloud.inputs[self.axes[dim].input].numbers().unwrap_or_default();
         let member = |(row, &member): (usize, &u32)| {
             let weight = (*weights.get(member as usize)?)?;
             let rise = self.target_scale.apply(self.cloud.target[row]) - self.targets[site].mean;
-            Some(Member { row, weight, run: along[row] - along[first_row(site)], rise: self.unscaled(rise) })
+            Some(Member {
+                row,
+                weight,
+                run: along[row] - along[self.first_row(site)],
+                rise: self.unscaled(rise),
+            })
         };
-        let rows_of = |corners: &Vec<usize>| corners.iter().map(|&corner| first_row(corner)).collect();
+        let rows_of = |corners: &Vec<usize>| corners.iter().map(|&corner| self.first_row(corner)).collect();
         Explanation {
             slope: Some(self.unit(dim) * slope.value).filter(|slope| !slope.is_nan()),
             mark: slope.mark,
@@ -309,5 +321,15 @@ impl<'a> Sites<'a> {
     /// A difference of targets in the table's units.
     fn unscaled(&self, rise: f64) -> f64 {
         2.0 * rise * self.target_scale.half_range
+    }
+}
+
+/// Puts in their places the slopes that were written for one of `sites` after another.
+pub fn file(by_site: &mut [Estimates], sites: &[u32], bytes: &[u8]) {
+    for (&site, slopes) in sites.iter().zip(bytes.as_chunks().0.chunks(by_site.len())) {
+        for (estimates, &slope) in by_site.iter_mut().zip(slopes) {
+            let Slope { value, mark } = Slope::read(slope);
+            (estimates.slopes[site as usize], estimates.marks[site as usize]) = (value, mark);
+        }
     }
 }

@@ -22,7 +22,7 @@ pub struct Space<'a> {
 impl<'a> Space<'a> {
     pub async fn new(
         crew: Crew<'_>,
-        cloud: &'a Cloud,
+        cloud: &'a Cloud<'a>,
         method: Method,
         row_limit: fn(usize) -> usize,
     ) -> Result<Self, Error> {

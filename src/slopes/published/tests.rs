@@ -7,6 +7,7 @@ use crate::table::Column;
 use nalgebra::{DMatrix, DVector};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use std::borrow::Cow;
 
 const METHODS: [Method; 3] = [Method::Triangle, Method::Star, Method::Tube];
 
@@ -32,9 +33,9 @@ impl Case {
         }
     }
 
-    fn cloud(&self) -> Cloud {
+    fn cloud(&self) -> Cloud<'_> {
         crew::run(1, async |crew| {
-            Cloud::new(crew, &self.inputs.iter().collect::<Vec<_>>(), &self.target).await
+            Cloud::new(crew, self.inputs.iter().collect(), Cow::Borrowed(&self.target)).await
         })
     }
 
@@ -42,9 +43,7 @@ impl Case {
         let cloud = self.cloud();
         let by: Vec<_> =
             (0..self.inputs.len()).filter(|&input| self.inputs[input].numbers().is_some()).collect();
-        let found =
-            crew::run(self.workers, async |crew| estimate(crew, &cloud, method, &self.tube, &by).await)?;
-        Ok(found.iter().map(|estimates| cloud.in_table_order(estimates)).collect())
+        crew::run(self.workers, async |crew| estimate(crew, &cloud, method, &self.tube, &by).await)
     }
 
     fn slopes(&self, method: Method) -> Vec<Estimates> {
@@ -270,10 +269,8 @@ fn an_explanation_reproduces_its_rows_slope() {
         for method in METHODS {
             let found = &case.slopes(method)[0];
             for row in (0..rows.len()).step_by(rows.len() / 4 + 1) {
-                let place = cloud.place(row).unwrap();
-                let why =
-                    crew::run(1, async |crew| explain(crew, &cloud, method, &case.tube, 0, place).await)
-                        .unwrap();
+                let why = crew::run(1, async |crew| explain(crew, &cloud, method, &case.tube, 0, row).await)
+                    .unwrap();
                 assert_eq!(why.mark, found.marks[row]);
                 assert_close(why.slope.unwrap_or(f64::NAN), found.slopes[row]);
                 let products: f64 = why.members.iter().map(|m| m.weight * m.run * m.rise).sum();

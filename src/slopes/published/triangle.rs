@@ -4,9 +4,10 @@
 use super::cell::{Cell, OPEN};
 use super::sites::Sites;
 use super::space::Space;
-use super::{STAGE, Slope, piece_size, visited};
+use super::{STAGE, Slope, visited};
 use crate::crew::Crew;
 use crate::slopes::{Doubt, Estimates, Explanation};
+use std::ops::Range;
 
 /// Past ten inputs nearly every row is on the hull, and the limit keeps the wait for that news in bounds.
 pub fn row_limit(inputs: usize) -> usize {
@@ -16,18 +17,15 @@ pub fn row_limit(inputs: usize) -> usize {
 /// The sites' slopes along each of `dims`.
 pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Vec<Estimates> {
     let (sites, order) = (&space.sites, space.tree().order());
-    let cost = visited(sites.len(), sites.dims()) * (dims.len() * sites.dims() * sites.dims()) as f64;
-    let pieces: Vec<_> = order.chunks(piece_size(cost)).collect();
+    let cost = visited(sites.len(), sites.dims()) * (dims.len() * sites.dims()) as f64;
     let mut triangles = Triangles::new(space);
-    let work = |piece: usize| {
-        let mut estimates = Estimates::default();
-        for &site in pieces[piece] {
+    let mut work = |places: Range<usize>, bytes: &mut Vec<u8>| {
+        for &site in &order[places] {
             triangles.move_to(site as usize);
-            dims.iter().for_each(|&dim| triangles.slope(dim).add_to(&mut estimates));
+            dims.iter().for_each(|&dim| triangles.slope(dim).write(bytes));
         }
-        estimates
     };
-    sites.collect(crew, crew.map(STAGE, pieces.len(), work).await, order, dims.len()).await
+    sites.estimate(crew, STAGE, order, dims.len(), cost, &mut work).await
 }
 
 pub fn explain(space: &Space, dim: usize, site: usize) -> Explanation {

@@ -1,15 +1,16 @@
 //! The rows as local fits see them: a few coordinates each, with repeats merged.
 
 use crate::crew::Crew;
+use crate::slopes::auto::algebra::hashed;
 use crate::slopes::neighbors::Neighbors;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Between the cells of different categories. It is far beyond any distance within one.
 const CELL_GAP: f64 = 1000.0;
 
 /// The rows that local fits may use, with all that is known of them.
 pub struct Field {
-    /// The cloud's row for each.
+    /// The table's row for each.
     pub rows: Vec<usize>,
     /// Places on the axes, by input. Empty for an input that isn't a candidate.
     pub columns: Vec<Vec<f64>>,
@@ -68,14 +69,15 @@ pub struct Site {
 impl Sites {
     /// Of the field's first `rows` rows. Merging means that leaving one site out leaves out its repeats too.
     pub async fn new(crew: Crew<'_>, field: &Field, rows: usize, metric: Metric) -> Self {
-        let (mut coordinates, mut sites) = (Vec::new(), Vec::<Site>::new());
-        let mut known = FxHashMap::default();
-        for row in 0..rows.min(field.rows.len()) {
+        let rows = rows.min(field.rows.len());
+        let (mut coordinates, mut sites) =
+            (Vec::with_capacity(rows * metric.dims()), Vec::with_capacity(rows));
+        let mut known = FxHashMap::with_capacity_and_hasher(rows, FxBuildHasher);
+        for row in 0..rows {
             let start = coordinates.len();
             metric.locate(|input| field.columns[input][row], &mut coordinates);
-            let mix =
-                |key: u64, x: &f64| (key ^ x.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31);
-            let site = *known.entry(coordinates[start..].iter().fold(0, mix)).or_insert(sites.len());
+            let hash = coordinates[start..].iter().fold(0, |hash, x| hashed(hash, x.to_bits()));
+            let site = *known.entry(hash).or_insert(sites.len());
             if site == sites.len() {
                 sites.push(Site { first: row, optimism: field.optimism[row], ..Site::default() });
             } else {

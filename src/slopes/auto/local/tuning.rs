@@ -1,21 +1,32 @@
 //! Chooses the inputs and the size of the local fits by leave-one-out error, or finds that none would help.
 
-use super::patch::{Fitter, Monomials};
+use super::monomials::Monomials;
+use super::patch::Fitter;
 use super::sites::{Field, Metric, Sites};
 use crate::crew::Crew;
+use crate::slopes::batch::{self, Batch};
 use crate::table::order::quantile;
+use std::ops::Range;
 
+const STAGE: &str = "Choosing the neighborhoods";
 /// Past this, no table has enough rows for neighbors to be near.
 pub const MOST_DIMS: usize = 8;
 const ROWS_FOR_CHOOSING_INPUTS: usize = 4000;
 const ROWS_SCORED: usize = 400;
+const FEWEST_PATCHES_SCORED: usize = 12;
+const SITES_PER_PATCH_SCORED: usize = 2000;
 const LARGEST_SIZE: usize = 3000;
+/// The tiniest patches are no help in more dimensions, or with more sites.
+const MOST_DIMS_FOR_TINY: usize = 3;
+const MOST_SITES_FOR_TINY: usize = 500;
 /// The gain, in log squared error, that earns a change of metric.
 const BETTER: f64 = 0.04;
 
 /// How patches of one size did on rows that they hadn't seen.
 pub struct Trial {
     pub size: usize,
+    /// Whether it takes the tiniest patches, beside these, to do so well.
+    pub needs_tiny: bool,
     /// Each row's squared error, and the trend's at that row.
     errors: Vec<[f64; 2]>,
     /// Errors count in full up to about this size, and by their log beyond. A few rows at a jump then
@@ -73,6 +84,11 @@ impl Trial {
     }
 }
 
+/// The fewest sites that can show whether they lie in a plane.
+pub fn tiny_size(dims: usize) -> usize {
+    2 * dims + 1
+}
+
 /// The highest degree that is affordable.
 pub fn monomials(dims: usize) -> Monomials {
     Monomials::new(dims, [4, 4, 4, 4, 3, 3].get(dims).copied().unwrap_or(2))
@@ -98,7 +114,7 @@ impl Tuner<'_> {
         }
         let inputs: Vec<_> = all.inputs().collect();
         for (done, &input) in inputs.iter().rev().enumerate() {
-            self.crew.report("Choosing the neighborhoods", done as f64 / inputs.len() as f64);
+            self.crew.report(STAGE, done as f64 / inputs.len() as f64);
             let mut changes = Vec::new();
             let mut other = metric.clone();
             if metric.inputs().any(|used| used == input) {
@@ -136,6 +152,9 @@ impl Tuner<'_> {
         if narrow.helps(3.0, 0.5) {
             return narrow;
         }
+        if let Some(tiny) = self.tiny_trial(&sites, &monomials, &narrow).await {
+            return tiny;
+        }
         let wide = self.trial(&sites, &monomials, 3 * size).await;
         if wide.lead_over(&narrow) > 0.0 { wide } else { narrow }
     }
@@ -143,11 +162,14 @@ impl Tuner<'_> {
     /// The best size, if patches of that size are clearly better than the trend alone.
     pub async fn choose_size(&self, sites: &Sites, monomials: &Monomials) -> Option<Trial> {
         let dims = sites.metric.numbers.len();
-        let full_degree = 2 * monomials.counts[monomials.counts.len() - 1];
+        let full_degree = 2 * monomials.len();
         let mut size = (3 * monomials.counts[2]).min(full_degree).min(sites.sites.len());
         let mut best = self.trial(sites, monomials, size).await;
         if self.outlook == Outlook::Needed {
             return Some(best);
+        }
+        if let Some(tiny) = self.tiny_trial(sites, monomials, &best).await {
+            return Some(Trial { size, needs_tiny: true, ..tiny });
         }
         // Narrow patches that gain little are mostly following noise.
         if !best.helps(3.0, 0.25) {
@@ -155,7 +177,8 @@ impl Tuner<'_> {
             best = self.trial(sites, monomials, size).await;
         }
         while size < LARGEST_SIZE.min(sites.sites.len() / 2) && (size < 3 * best.size || size < full_degree) {
-            size = size * 8 / 5;
+            self.crew.report(STAGE, size as f64 / LARGEST_SIZE as f64);
+            size = if best.helps(1.0, 0.0) { size * 8 / 5 } else { (size * 5 / 2).min(LARGEST_SIZE) };
             let trial = self.trial(sites, monomials, size).await;
             // Slopes suffer more from noise than values do, so a tie goes to the wider fit.
             if trial.lead_over(&best) > -0.003 {
@@ -172,20 +195,46 @@ impl Tuner<'_> {
         best.helps(errors, least).then_some(best)
     }
 
+    /// Planes through a handful of rows, if they beat both the trend and `wider`. Where jumps are close together
+    /// beside the spacing of the rows, nothing larger fits between them.
+    async fn tiny_trial(&self, sites: &Sites, monomials: &Monomials, wider: &Trial) -> Option<Trial> {
+        let dims = sites.metric.numbers.len();
+        if dims > MOST_DIMS_FOR_TINY || sites.sites.len() > MOST_SITES_FOR_TINY {
+            return None;
+        }
+        let tiny = self.trial(sites, monomials, tiny_size(dims)).await;
+        (tiny.helps(2.5, 0.15) && tiny.lead_over(wider) > 0.0).then_some(tiny)
+    }
+
     async fn trial(&self, sites: &Sites, monomials: &Monomials, size: usize) -> Trial {
         let scored = size.div_ceil(5);
+        let count = sites.sites.len();
+        let anchors = (ROWS_SCORED + 5 * size).min(count) / scored;
+        let anchors =
+            sites.spread_out(anchors.max(FEWEST_PATCHES_SCORED).max(count / SITES_PER_PATCH_SCORED));
         let mut fitter = Fitter::new(sites, monomials, size);
+        // A piece gives its errors, and then the shares of the trend that its patches did without.
+        let mut work = |piece: Range<usize>, bytes: &mut Vec<u8>| {
+            let mut independent = 0.0;
+            for &anchor in &anchors[piece] {
+                independent += 1.0 - fitter.fit(anchor).trend_share;
+                for member in 0..scored.min(fitter.members.len()) {
+                    batch::write_numbers(bytes, &fitter.held_out_errors(member));
+                }
+            }
+            batch::write_numbers(bytes, &[independent]);
+        };
         let (mut errors, mut independent) = (Vec::new(), 0.0);
-        let anchors = sites.spread_out(
-            ((ROWS_SCORED + 5 * size).min(sites.sites.len()) / scored).max(12).max(sites.sites.len() / 2000),
-        );
-        for &anchor in &anchors {
-            self.crew.breathe().await;
-            independent += 1.0 - fitter.fit(anchor).trend_share;
-            errors.extend((0..scored.min(fitter.members.len())).map(|member| fitter.held_out_errors(member)));
-        }
+        let mut take = |_, bytes: &[u8]| {
+            errors.extend(batch::read_numbers(bytes));
+            independent += errors.pop().unwrap_or_default();
+        };
+        let nanoseconds = Fitter::nanoseconds(monomials, size);
+        let batch = Batch { stage: None, items: anchors.len(), nanoseconds, bytes: 16 * scored };
+        batch.run(self.crew, &mut work, &mut take).await;
+        let errors: Vec<[f64; 2]> = errors.as_chunks().0.to_vec();
         let tolerance = (4.0 * quantile(&errors.iter().map(|[own, _]| *own).collect::<Vec<_>>(), 0.5))
             .max(self.resolution);
-        Trial { size, errors, tolerance, independence: independent / anchors.len() as f64 }
+        Trial { size, needs_tiny: false, errors, tolerance, independence: independent / anchors.len() as f64 }
     }
 }

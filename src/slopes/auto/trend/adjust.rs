@@ -1,35 +1,45 @@
 //! Moves, stretches and turns the factors that the search placed only roughly.
 
 use super::factor::{Factor, Feature, Shape};
-use super::pursuit::{Pursuit, Unit};
+use super::pursuit::Pursuit;
+use super::term::{Unit, units_of};
 use crate::slopes::auto::algebra::{add_scaled, product};
 use crate::table::order::ranking;
 use std::rc::Rc;
 
 /// The evidence that one more input needs to join a factor's line.
 const TURNING_PRICE: f64 = 14.0;
-
 const MOST_STEPS: usize = 4;
+/// The χ² for each row that a step must gain for another to follow.
+const WORTHWHILE_GAIN: f64 = 0.02;
+/// How long a factor is left alone after a first step gained less.
+const ROUNDS_OF_REST: usize = 3;
 
 impl Pursuit<'_> {
     pub async fn adjust(&mut self) {
-        let mut units = self.units();
+        let mut units = units_of(&self.terms);
         units.retain(|unit| unit.factor.is_adjustable() && unit.rests_until.get() <= self.rounds);
+        let features = self.turning_features();
+        for unit in units {
+            self.adjust_unit(unit, &features, WORTHWHILE_GAIN * self.sample.len() as f64).await;
+        }
+    }
+
+    /// What may join a factor's line.
+    pub fn turning_features(&self) -> Vec<Feature> {
         let active = self.active();
-        let numbers =
-            (0..active.len()).filter(|&column| active[column] && self.sample.columns[column].is_number());
-        let features = super::slants::features(&numbers.collect::<Vec<_>>());
-        for mut unit in units {
-            for step in 0..MOST_STEPS {
-                self.crew.breathe().await;
-                let before = self.regression.squares;
-                let better = self.improve(&unit, if step == 0 { &features } else { &[] }).await;
-                unit = better.unwrap_or(unit);
-                let gain = self.evidence(before, self.regression.squares, self.regression.spare_rows());
-                if gain < 0.02 * self.sample.len() as f64 {
-                    unit.rests_until.set(self.rounds + if step == 0 { 3 } else { 0 });
-                    break;
-                }
+        super::slants::features(&self.sample.numbers().filter(|&column| active[column]).collect::<Vec<_>>())
+    }
+
+    /// Takes a few steps, for as long as each gains `least_gain` in χ².
+    pub async fn adjust_unit(&mut self, mut unit: Rc<Unit>, features: &[Feature], least_gain: f64) {
+        for step in 0..MOST_STEPS {
+            self.crew.breathe().await;
+            let before = self.regression.squares;
+            unit = self.improve(&unit, if step == 0 { features } else { &[] }).await.unwrap_or(unit);
+            if self.evidence(before, self.regression.squares, self.regression.spare_rows()) < least_gain {
+                unit.rests_until.set(self.rounds + if step == 0 { ROUNDS_OF_REST } else { 0 });
+                break;
             }
         }
     }
@@ -119,23 +129,31 @@ impl Pursuit<'_> {
     }
 
     fn try_factor(&mut self, old: &Rc<Unit>, factor: Factor) -> Option<Rc<Unit>> {
-        if !factor.is_tame() {
+        if !factor.is_tame() || !self.may_use(&factor) {
             return None;
         }
-        let new = self.unit(factor);
-        let mut terms = self.terms.clone();
-        let mut regression = self.regression.clone();
-        regression.replace(terms.iter_mut().enumerate().filter_map(|(index, term)| {
-            *term.units.iter_mut().find(|unit| Rc::ptr_eq(unit, old))? = new.clone();
-            Some((index, self.column(&term.units)))
-        }));
-        regression.solve();
+        let before = (self.terms.clone(), self.regression.clone());
+        let new = self.replace_unit(old, factor);
         let margin = if new.factor.shape == old.factor.shape { 1e-6 } else { Shape::Step.price() / 2.0 };
-        (self.evidence(self.regression.squares, regression.squares, regression.spare_rows()) > margin).then(
-            || {
-                (self.terms, self.regression) = (terms, regression);
-                new
-            },
-        )
+        if self.evidence(before.1.squares, self.regression.squares, self.regression.spare_rows()) > margin {
+            return Some(new);
+        }
+        (self.terms, self.regression) = before;
+        None
+    }
+
+    /// Puts a factor in a unit's place in every term.
+    pub fn replace_unit(&mut self, old: &Rc<Unit>, factor: Factor) -> Rc<Unit> {
+        let new = self.unit(factor);
+        let mut changes = Vec::new();
+        for index in 0..self.terms.len() {
+            if let Some(unit) = self.terms[index].units.iter_mut().find(|unit| Rc::ptr_eq(unit, old)) {
+                *unit = new.clone();
+                changes.push((index, self.column(&self.terms[index].units)));
+            }
+        }
+        self.regression.replace(changes);
+        self.regression.solve();
+        new
     }
 }

@@ -1,19 +1,25 @@
 //! The curves that the trend's terms are products of.
 
 use crate::slopes::auto::algebra::{add_scaled, product};
+use crate::slopes::auto::axis::Scale;
 use crate::slopes::auto::sample::Sample;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// `shape(bias + Σ weight · feature)`. With one input it is a curve, with several a ridge, and with their
 /// squares and products a ring or a saddle.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Factor {
     pub shape: Shape,
     pub bias: f64,
-    pub weights: Vec<(Feature, f64)>,
+    pub weights: Line,
 }
 
+/// Features, each with its weight.
+pub type Line = Vec<(Feature, f64)>;
+
 /// One of the sample's columns, or the product of two.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Feature {
     Input(usize),
     Product(usize, usize),
@@ -31,15 +37,15 @@ impl Feature {
         }
     }
 
-    pub fn values(self, sample: &Sample) -> Vec<f64> {
+    pub fn values<'a>(self, sample: &'a Sample) -> Cow<'a, [f64]> {
         match self {
-            Self::Input(column) => sample.columns[column].values.clone(),
-            Self::Product(a, b) => product(&sample.columns[a].values, &sample.columns[b].values),
+            Self::Input(column) => sample.columns[column].values.as_slice().into(),
+            Self::Product(a, b) => product(&sample.columns[a].values, &sample.columns[b].values).into(),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     /// The Legendre polynomial of this degree.
     Polynomial(u8),
@@ -51,6 +57,8 @@ pub enum Shape {
     Bump,
     Wave,
     Hinge,
+    /// A hinge with a round corner.
+    Ramp,
     Step,
     /// Whether a category is in this slot.
     Slot(u8),
@@ -58,7 +66,7 @@ pub enum Shape {
 
 impl Shape {
     /// The value and the derivative.
-    #[inline]
+    #[inline(never)]
     pub fn at(self, z: f64) -> (f64, f64) {
         match self {
             Self::Polynomial(degree) => {
@@ -75,7 +83,7 @@ impl Shape {
                 if power == 1 { (sinh, cosh) } else { (sinh * sinh, 2.0 * sinh * cosh) }
             }
             Self::Log => (libm::log(z.max(1e-9)), 1.0 / z.max(1e-9)),
-            Self::Exp => (libm::exp(z), libm::exp(z)),
+            Self::Exp => [libm::exp(z); 2].into(),
             Self::Sigmoid => {
                 let value = 1.0 / (1.0 + libm::exp(-z));
                 (value, value * (1.0 - value))
@@ -86,6 +94,10 @@ impl Shape {
             }
             Self::Wave => libm::sincos(z),
             Self::Hinge => (z.max(0.0), (z > 0.0).into()),
+            Self::Ramp => {
+                let tail = libm::exp(-z.abs());
+                (z.max(0.0) + libm::log(1.0 + tail), if z > 0.0 { 1.0 } else { tail } / (1.0 + tail))
+            }
             Self::Step => ((z > 0.0).into(), 0.0),
             Self::Slot(slot) => ((z == f64::from(slot)).into(), 0.0),
         }
@@ -98,6 +110,7 @@ impl Shape {
             Self::Log | Self::Exp | Self::Slot(_) => 2.0,
             Self::Sigmoid => 9.0,
             Self::Bump | Self::Wave | Self::Hinge => 12.0,
+            Self::Ramp => 18.0,
             // A step has no slope, so where a steep curve would do as well it hides the direction.
             Self::Step => 18.0,
         }
@@ -112,6 +125,10 @@ impl Factor {
     /// With repeats.
     pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
         self.weights.iter().flat_map(|&(feature, _)| feature.columns())
+    }
+
+    pub fn has(&self, column: usize) -> bool {
+        self.weights.iter().any(|(feature, _)| feature.columns().contains(&column))
     }
 
     /// The input, if the factor is a curve of one.
@@ -131,9 +148,25 @@ impl Factor {
         })
     }
 
+    /// The slope along an input, given the shape's derivative at the point.
+    #[inline]
+    pub fn slope(&self, input: usize, scale: &Scale, point: &[f64], derivative: f64) -> f64 {
+        let rate = self.rate(input, point);
+        // Between levels only the plainest curves can be trusted, so the others get the change across them.
+        if !scale.levels.is_empty() && !matches!(self.shape, Shape::Polynomial(..=2)) {
+            let [low, high] = scale.adjacent_levels(point[input]);
+            let (argument, bend) = (self.argument(point), self.weight(Feature::Product(input, input)));
+            let at = |step: f64| self.shape.at(argument + step * (rate + step * bend)).0;
+            if low < high {
+                return (at(high - point[input]) - at(low - point[input])) / (high - low);
+            }
+        }
+        rate * derivative
+    }
+
     /// The derivative of the argument by one input.
     #[inline]
-    pub fn rate(&self, input: usize, point: &[f64]) -> f64 {
+    fn rate(&self, input: usize, point: &[f64]) -> f64 {
         let only_if = |column: usize, value: f64| if column == input { value } else { 0.0 };
         self.weights.iter().fold(0.0, |sum, &(feature, weight)| match feature {
             Feature::Input(column) => sum + only_if(column, weight),
@@ -143,9 +176,9 @@ impl Factor {
 
     pub fn arguments(&self, sample: &Sample) -> Vec<f64> {
         let mut sums = vec![self.bias; sample.len()];
-        self.weights
-            .iter()
-            .for_each(|&(feature, weight)| add_scaled(&mut sums, weight, &feature.values(sample)));
+        for &(feature, weight) in &self.weights {
+            add_scaled(&mut sums, weight, &feature.values(sample));
+        }
         sums
     }
 
@@ -155,6 +188,11 @@ impl Factor {
             self.shape,
             Shape::Polynomial(..=2) | Shape::Uncompressed(_) | Shape::Log | Shape::Exp | Shape::Slot(_)
         )
+    }
+
+    /// Whether it could be standing in for a curve that levels off.
+    pub fn may_imitate(&self) -> bool {
+        matches!(self.shape, Shape::Polynomial(2..=3) | Shape::Wave | Shape::Bump | Shape::Hinge)
     }
 
     /// Whether moving its line can change more than its coefficient would.
@@ -167,7 +205,7 @@ impl Factor {
     }
 
     /// The most that the argument can differ from the bias.
-    pub fn reach(&self) -> f64 {
+    fn reach(&self) -> f64 {
         self.weights.iter().map(|(_, weight)| weight.abs()).sum()
     }
 

@@ -9,31 +9,24 @@ const MOST_INPUTS_IN_DIAGONALS: usize = 7;
 const MOST_ROWS: usize = 1500;
 
 impl Market<'_> {
-    /// Factors along each diagonal of the inputs. A wave across many inputs averages out along any few.
-    pub async fn along_diagonals(&self) -> Vec<Proposal> {
-        let numbers = self.numbers();
-        let mut proposals = Vec::new();
-        if (3..=MOST_INPUTS_IN_DIAGONALS).contains(&numbers.len()) {
-            for flips in 0..1 << (numbers.len() - 1) {
-                self.pursuit().crew.breathe().await;
-                let weight =
-                    |(at, &column): (usize, &usize)| (Feature::Input(column), [1.0, -1.0][flips >> at & 1]);
-                proposals.extend(self.along(numbers.iter().enumerate().map(weight).collect()));
-            }
-        }
-        proposals
+    /// How many diagonals the inputs have, if they are worth trying. A wave across many inputs averages out
+    /// along any few.
+    pub fn diagonals(&self) -> usize {
+        let inputs = self.pursuit().sample.numbers().count();
+        if (3..=MOST_INPUTS_IN_DIAGONALS).contains(&inputs) { 1 << (inputs - 1) } else { 0 }
     }
 
-    fn numbers(&self) -> Vec<usize> {
-        let sample = self.pursuit().sample;
-        sample.varying().filter(|&column| sample.columns[column].is_number()).collect()
+    /// The best factor along the diagonal that has a bit of `flips` for each input that it goes against.
+    pub fn along_diagonal(&self, flips: usize) -> Option<Proposal> {
+        let weight = |(at, column): (usize, usize)| (Feature::Input(column), [1.0, -1.0][flips >> at & 1]);
+        self.along(self.pursuit().sample.numbers().enumerate().map(weight).collect())
     }
 
     /// The product that is most like the residuals, if there are few enough inputs to try them all.
     pub async fn in_groups(&self) -> Option<Proposal> {
         let pursuit = self.pursuit();
         let sample = pursuit.sample;
-        let numbers = self.numbers();
+        let numbers: Vec<_> = sample.numbers().collect();
         if numbers.len() > MOST_INPUTS_IN_GROUPS {
             return None;
         }

@@ -54,6 +54,23 @@ impl Menu {
         Self::new(weights, bins, shapes)
     }
 
+    /// Curves that level off, placed more finely than in the other menus. The line is as above.
+    pub fn of_rivals(weights: &[(Feature, f64)], bins: &Bins) -> Self {
+        let mut shapes = Vec::new();
+        if bins.centers.len() >= FEWEST_BINS_FOR_SHAPES {
+            shapes.extend([0.7, -0.7, 2.0, -2.0].map(|rate| (Shape::Exp, 0.0, rate)));
+            for edge in bins.spaced_edges(12) {
+                let mut place = |shape, rates: &[f64]| {
+                    shapes.extend(rates.iter().map(|&rate| (shape, -edge * rate, rate)))
+                };
+                place(Shape::Sigmoid, &[2.5, 5.0, 10.0]);
+                place(Shape::Ramp, &[4.0]);
+                place(Shape::Bump, &[0.7, 1.6]);
+            }
+        }
+        Self::new(weights, bins, shapes)
+    }
+
     /// Each shape comes with a bias and a rate along the line.
     fn new(line: &[(Feature, f64)], bins: &Bins, shapes: Vec<(Shape, f64, f64)>) -> Self {
         let dish = |(shape, bias, rate): (Shape, f64, f64)| Dish {
@@ -83,15 +100,11 @@ fn placed_shapes(bins: &Bins, spread: f64) -> Vec<(Shape, f64, f64)> {
         return shapes;
     }
     let mut place = |shape, at: f64, rate: f64| shapes.push((shape, -at * rate / spread, rate / spread));
-    let edges = |wanted: usize| {
-        let stride = count.div_ceil(wanted);
-        bins.edges.iter().copied().skip(stride - 1).step_by(stride)
-    };
-    for (edge, side) in edges(16).flat_map(|edge| [(edge, 1.0), (edge, -1.0)]) {
+    for (edge, side) in bins.spaced_edges(16).flat_map(|edge| [(edge, 1.0), (edge, -1.0)]) {
         place(Shape::Hinge, edge, side);
         place(Shape::Step, edge, side);
     }
-    for edge in edges(8) {
+    for edge in bins.spaced_edges(8) {
         [4.0, -4.0, 12.0].into_iter().for_each(|rate| place(Shape::Sigmoid, edge, rate));
         [1.2, 3.0].into_iter().for_each(|rate| place(Shape::Bump, edge, rate));
     }
@@ -112,11 +125,11 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new<'a>([mut pulls, masses]: [Vec<f64>; 2], present: impl Iterator<Item = &'a [f64]>) -> Self {
+    pub fn new([mut pulls, masses]: [Vec<f64>; 2], present: &[Vec<f64>]) -> Self {
         let (mut basis, mut taken): (Vec<Vec<f64>>, Vec<Vec<f64>>) = Default::default();
         for values in present {
             let whole = dot(values, &product(values, &masses));
-            let mut values = values.to_vec();
+            let mut values = values.clone();
             for (vector, weighted) in basis.iter().zip(&taken) {
                 let overlap = dot(&values, weighted);
                 add_scaled(&mut values, -overlap, vector);

@@ -12,20 +12,23 @@ mod pairs;
 mod propose;
 mod pursuit;
 mod regression;
+mod reshape;
+mod reweigh;
 mod settle;
 mod slants;
+mod term;
 
 use super::Reading;
 use super::algebra::dot;
 use super::axis::Axis;
 use super::sample::Sample;
 use crate::crew::Crew;
-use factor::{Factor, Feature, Shape};
+use factor::Factor;
 pub use link::{Kind, Link};
 use pursuit::Pursuit;
 pub use pursuit::ROUNDING;
 
-/// The rounds after which links are compared.
+/// The rounds after which links are compared, and until which two classes get only the plainest shapes.
 const TRIAL_ROUNDS: usize = 3;
 /// What the log must gain to be preferred, in units of χ².
 const LOG_PRICE: f64 = 10.0;
@@ -37,6 +40,8 @@ pub struct Trend {
     /// Each is a product of factors.
     terms: Vec<Vec<usize>>,
     coefficients: Vec<f64>,
+    /// See [`term::Term::price`].
+    prices: Vec<f64>,
     /// One for each of the sample's columns.
     pub inputs: Vec<Role>,
     /// The typical residual, in the response's units.
@@ -46,7 +51,6 @@ pub struct Trend {
     pub settings: usize,
     /// The inputs whose waves were left out, as noise dominates.
     pub straightened: Vec<usize>,
-
     /// The two columns in which the residuals have the clearest pattern, if they have one.
     pub unexplained_pair: Option<[usize; 2]>,
     /// For each of the sample's rows, how much larger its residual would be had it been left out.
@@ -66,29 +70,41 @@ pub struct Role {
     faint_slope: f64,
     /// The variance that a straight line's slope would have. No slope is known better.
     least_variance: f64,
-    /// The terms that it is in, and the covariance of their coefficients.
+    /// The factors and the terms that it is in.
+    factors: Vec<usize>,
     terms: Vec<usize>,
+    /// Of those terms' coefficients: each row up to the diagonal, with what lies beyond folded in.
     covariance: Vec<Vec<f64>>,
 }
 
 impl Trend {
-    pub async fn fit(crew: Crew<'_>, sample: &Sample<'_>) -> Self {
+    /// A draft, fitted to fewer rows, saves most of the search.
+    pub async fn fit(crew: Crew<'_>, sample: &Sample<'_>, draft: Option<&Self>) -> Self {
         let freedom = super::overlap::freedom(crew, sample).await;
-        let mut trials = Vec::new();
-        for link in Link::candidates(&sample.target) {
-            let mut pursuit = Pursuit::new(crew, sample, link).await;
-            advance(&mut pursuit, TRIAL_ROUNDS).await;
-            let exact = pursuit.is_exact();
-            trials.push(pursuit);
-            if exact {
+        let mut links = Link::candidates(&sample.target);
+        let draft = draft.filter(|draft| links.iter().any(|link| link.kind == draft.link.kind));
+        links.retain(|link| draft.is_none_or(|draft| link.kind == draft.link.kind));
+        let cost = |pursuit: &Pursuit| pursuit.cost() + f64::from(pursuit.link.kind == Kind::Log) * LOG_PRICE;
+        let mut best = None;
+        for link in links {
+            if best.as_ref().is_some_and(Pursuit::is_exact) {
                 break;
             }
+            let mut pursuit = Pursuit::new(crew, sample, link, draft).await;
+            advance(&mut pursuit, TRIAL_ROUNDS).await;
+            if best.as_ref().is_none_or(|best| cost(&pursuit) < cost(best)) {
+                best = Some(pursuit);
+            }
         }
-        let cost = |pursuit: &Pursuit| pursuit.cost() + f64::from(pursuit.link.kind == Kind::Log) * LOG_PRICE;
-        let mut pursuit =
-            trials.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is a link");
+        let mut pursuit = best.expect("there is a link");
+        pursuit.widen();
         advance(&mut pursuit, MOST_ROUNDS).await;
         pursuit.settle(&freedom).await
+    }
+
+    /// Roughly how long a prediction takes.
+    pub fn nanoseconds(&self) -> f64 {
+        15.0 * (self.inputs.len() + self.factors.len() + self.terms.len()) as f64
     }
 
     /// The response predicted at a point.
@@ -107,40 +123,26 @@ impl Trend {
     pub fn read(&self, axes: &[Axis], point: &[f64], reading: &mut Reading, scratch: &mut Scratch) {
         let (level, rate) = self.link.predict(self.sum(point, scratch));
         reading.level = level;
+        let Scratch { factors, factor_slopes, term_slopes } = scratch;
+        factor_slopes.resize(factors.len(), 0.0);
         for (input, (role, axis)) in self.inputs.iter().zip(axes).enumerate() {
             let Some(scale) = axis.scale() else { continue };
-            let Scratch { factors, slopes } = scratch;
-            let span = (!scale.levels.is_empty()).then(|| scale.adjacent_levels(point[input]));
-            let factor_slope = |index: usize| {
-                let factor = &self.factors[index];
-                let weight = factor.rate(input, point);
-                match span {
-                    // Between levels only the plainest curves can be trusted.
-                    Some([low, high])
-                        if low < high
-                            && !matches!(factor.shape, Shape::Polynomial(..=2) | Shape::Slot(_)) =>
-                    {
-                        let (argument, bend) =
-                            (factor.argument(point), factor.weight(Feature::Product(input, input)));
-                        let at = |step: f64| factor.shape.at(argument + step * (weight + step * bend)).0;
-                        (at(high - point[input]) - at(low - point[input])) / (high - low)
-                    }
-                    _ => weight * factors[index].1,
-                }
-            };
-            let term_slope = |&term: &usize| {
+            for &index in &role.factors {
+                factor_slopes[index] = self.factors[index].slope(input, scale, point, factors[index].1);
+            }
+            let (mut slope, mut variance) = (role.faint_slope, 0.0);
+            term_slopes.clear();
+            for (&term, covariance) in role.terms.iter().zip(&role.covariance) {
                 let by_product_rule = |(value, slope): (f64, f64), &factor: &usize| {
-                    (value * factors[factor].0, slope * factors[factor].0 + value * factor_slope(factor))
+                    (value * factors[factor].0, slope * factors[factor].0 + value * factor_slopes[factor])
                 };
-                self.terms[term].iter().fold((1.0, 0.0), by_product_rule).1
-            };
-            slopes.clear();
-            slopes.extend(role.terms.iter().map(term_slope));
-            let slope: f64 =
-                role.terms.iter().zip(&*slopes).map(|(&term, slope)| self.coefficients[term] * slope).sum();
-            let variance: f64 =
-                role.covariance.iter().zip(&*slopes).map(|(row, slope)| slope * dot(row, slopes)).sum();
-            reading.slopes[input] = rate * (slope + role.faint_slope);
+                let own = self.terms[term].iter().fold((1.0, 0.0), by_product_rule).1;
+                term_slopes.push(own);
+                slope += self.coefficients[term] * own;
+                variance += own * dot(covariance, term_slopes);
+            }
+            role.factors.iter().for_each(|&index| factor_slopes[index] = 0.0);
+            reading.slopes[input] = rate * slope;
             reading.variances[input] = rate * rate * variance.max(role.least_variance);
         }
     }
@@ -149,8 +151,11 @@ impl Trend {
 /// Room for evaluating a trend without allocating.
 #[derive(Default)]
 pub struct Scratch {
+    /// Each one's value, and its derivative by its argument.
     factors: Vec<(f64, f64)>,
-    slopes: Vec<f64>,
+    /// Along one input. They are all 0 between inputs.
+    factor_slopes: Vec<f64>,
+    term_slopes: Vec<f64>,
 }
 
 async fn advance(pursuit: &mut Pursuit<'_>, until: usize) {

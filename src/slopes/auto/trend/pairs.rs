@@ -93,8 +93,8 @@ impl Market<'_> {
                     bins_of_rows.map(|(&bin, root)| values[usize::from(bin)] * root).collect();
                 let sums = bins(free)
                     .sums(&product(&column, &pursuit.regression.residuals), &product(&column, &column));
-                let profile = Profile::new(sums, [].into_iter());
-                chosen.extend(self.best_dish(pursuit.menu(free).dishes.iter(), &profile));
+                let profile = Profile::new(sums, &[]);
+                chosen.extend(self.best_dish(&mut pursuit.menu(free).dishes.iter(), &profile));
                 values.clone_from(&chosen[chosen.len() - 1].1.values);
                 (held, free) = (free, held);
             }

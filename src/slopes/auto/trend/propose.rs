@@ -2,10 +2,13 @@
 
 use super::factor::{Factor, Shape};
 use super::menu::{Dish, Profile};
-use super::pursuit::{Pursuit, Term, Unit};
+use super::pursuit::Pursuit;
+use super::term::{Term, Unit, shared_unit, units_of};
 use crate::slopes::auto::algebra::product;
 use crate::slopes::auto::sample::Bins;
+use crate::slopes::batch::if_worth_sharing;
 use crate::table::order::sorted_by;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 const MOST_FACTORS: usize = 5;
@@ -13,7 +16,20 @@ const MOST_FACTORS: usize = 5;
 pub const MOST_INPUTS_IN_GROUPS: usize = 14;
 /// A cap on rows × terms × inputs in a wide search.
 const MOST_WORK: usize = 60_000_000;
+/// Roughly what a lead takes for each row.
+const NANOSECONDS_PER_LEAD: f64 = 15.0;
 
+/// One place to look for terms.
+enum Lead {
+    /// A product, times a factor of any of some inputs.
+    Extension(Vec<Rc<Unit>>, Vec<usize>),
+    Slants,
+    Pairs,
+    Groups,
+    Diagonal(usize),
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Proposal {
     pub factors: Vec<Factor>,
     price: f64,
@@ -41,51 +57,21 @@ impl Pursuit<'_> {
             return Vec::new();
         }
         let market = Market::new(self);
-        let (sample, active) = (self.sample, &market.active);
-        let varying: Vec<_> = sample.varying().collect();
-        let parents = market.parents(wide && varying.len() <= MOST_INPUTS_IN_GROUPS);
-        let strangers_welcome = if wide { MOST_WORK / (sample.len() * varying.len()).max(1) } else { 0 };
-        let mut proposals = Vec::new();
-        for (rank, parent) in parents.iter().enumerate() {
-            let column = self.column(parent);
-            let (pulls, masses) = (product(&column, &self.regression.residuals), product(&column, &column));
-            for &input in varying.iter().filter(|&&input| active[input] || rank <= strangers_welcome) {
-                if !parent.iter().any(|unit| unit.factor.only_input() == Some(input)) {
-                    self.spend(3.0);
-                    let sums = sample.columns[input].bins.sums(&pulls, &masses);
-                    proposals.extend(market.extensions(parent, input, sums));
-                }
-                if input % 64 == 0 {
-                    self.crew.breathe().await;
-                }
-            }
-            self.crew.breathe().await;
-        }
-        proposals.extend(market.along_slants().await);
-        if wide {
-            proposals.extend(market.in_pairs().await);
-            proposals.extend(market.in_groups().await);
-            proposals.extend(market.along_diagonals().await);
-        }
-
-        let proposals = sorted_by(proposals, |proposal| -proposal.promise);
-        let wanted = (8 + 3 * active.iter().filter(|&&active| active).count()).min(32);
+        let leads = market.leads(wide);
+        let crew =
+            if_worth_sharing(self.crew, (leads.len() * self.sample.len()) as f64 * NANOSECONDS_PER_LEAD);
+        let proposals = crew.map_async(leads.len(), async |at| market.follow(&leads[at]).await).await;
+        let proposals = sorted_by(proposals.into_iter().flatten().collect(), |proposal| -proposal.promise);
+        let wanted = (8 + 3 * market.active.iter().filter(|&&active| active).count()).min(32);
         let mut units = market.units.clone();
         let mut terms: Vec<Term> = Vec::new();
         for proposal in proposals.into_iter().take_while(|proposal| proposal.promise > 0.3) {
             if terms.len() < wanted
                 && !terms.iter().any(|term| is_product(&term.units, proposal.factors.iter()))
             {
-                let unit = |factor: Factor| {
-                    units.iter().find(|unit| unit.factor == factor).cloned().unwrap_or_else(|| {
-                        units.push(self.unit(factor));
-                        units[units.len() - 1].clone()
-                    })
-                };
-                terms.push(Term {
-                    units: proposal.factors.into_iter().map(unit).collect(),
-                    price: proposal.price,
-                });
+                let unit = |factor: &Factor| shared_unit(&mut units, factor, &|| self.unit(factor.clone()));
+                terms
+                    .push(Term { units: proposal.factors.iter().map(unit).collect(), price: proposal.price });
             }
         }
         terms
@@ -99,7 +85,7 @@ fn is_product<'a>(units: &[Rc<Unit>], mut factors: impl ExactSizeIterator<Item =
 impl<'a> Market<'a> {
     fn new(pursuit: &'a Pursuit<'a>) -> Self {
         let active = pursuit.active();
-        let units = pursuit.units();
+        let units = units_of(&pursuit.terms);
         let twice_log = |count: usize| 2.0 * libm::log(count.max(1) as f64);
         let input_prices = [
             twice_log(active.iter().filter(|&&active| active).count()) / 2.0,
@@ -111,6 +97,53 @@ impl<'a> Market<'a> {
 
     pub fn pursuit(&self) -> &'a Pursuit<'a> {
         self.pursuit
+    }
+
+    fn leads(&self, wide: bool) -> Vec<Lead> {
+        let pursuit = self.pursuit;
+        let varying: Vec<_> = pursuit.sample.varying().collect();
+        let mut leads = vec![Lead::Slants];
+        if wide {
+            leads.extend([Lead::Pairs, Lead::Groups]);
+            leads.extend((0..self.diagonals()).map(Lead::Diagonal));
+        }
+        let strangers_welcome =
+            if wide { MOST_WORK / (pursuit.sample.len() * varying.len()).max(1) } else { 0 };
+        for (rank, parent) in
+            self.parents(wide && varying.len() <= MOST_INPUTS_IN_GROUPS).into_iter().enumerate()
+        {
+            let mut inputs = varying.clone();
+            inputs.retain(|&input| {
+                (self.active[input] || rank <= strangers_welcome)
+                    && !parent.iter().any(|unit| unit.factor.only_input() == Some(input))
+            });
+            pursuit.spend(pursuit.terms.len() as f64 / 2.0 + 4.0 + 3.0 * inputs.len() as f64);
+            leads.push(Lead::Extension(parent, inputs));
+        }
+        leads
+    }
+
+    async fn follow(&self, lead: &Lead) -> Vec<Proposal> {
+        match lead {
+            Lead::Slants => self.along_slants().await,
+            Lead::Pairs => self.in_pairs().await,
+            Lead::Groups => self.in_groups().await.into_iter().collect(),
+            Lead::Diagonal(flips) => self.along_diagonal(*flips).into_iter().collect(),
+            Lead::Extension(parent, inputs) => {
+                let Pursuit { crew, sample, regression, .. } = self.pursuit;
+                let column = self.pursuit.weighted_product(&mut parent.iter());
+                let (pulls, masses) = (product(&column, &regression.residuals), product(&column, &column));
+                let mut proposals = Vec::new();
+                for (done, &input) in inputs.iter().enumerate() {
+                    let sums = sample.columns[input].bins.sums(&pulls, &masses);
+                    proposals.extend(self.extensions(parent, input, sums));
+                    if done % 64 == 63 {
+                        crew.breathe().await;
+                    }
+                }
+                proposals
+            }
+        }
     }
 
     /// The products worth extending: each term, and each term less one factor.
@@ -138,7 +171,7 @@ impl<'a> Market<'a> {
 
     fn factor_price(&self, factor: &Factor) -> f64 {
         let reused = self.units.iter().any(|unit| unit.factor == *factor);
-        let used = (0..self.active.len()).filter(|&column| factor.columns().any(|other| other == column));
+        let used = (0..self.active.len()).filter(|&column| factor.has(column));
         let inputs: f64 = used.map(|column| self.input_prices[usize::from(!self.active[column])]).sum();
         let turning = 3.0 * (factor.weights.len() - 1) as f64;
         if reused && factor.is_adjustable() {
@@ -163,10 +196,11 @@ impl<'a> Market<'a> {
 
     pub fn best_dish<'d>(
         &self,
-        dishes: impl Iterator<Item = &'d Dish>,
+        dishes: &mut dyn Iterator<Item = &'d Dish>,
         profile: &Profile,
     ) -> Option<(f64, &'d Dish)> {
         let surplus = |&(gain, dish): &(f64, &Dish)| gain / self.noise - dish.factor.price();
+        let dishes = dishes.filter(|dish| self.pursuit.may_use(&dish.factor));
         dishes.map(|dish| (profile.gain(&dish.values), dish)).max_by(|a, b| surplus(a).total_cmp(&surplus(b)))
     }
 
@@ -190,7 +224,7 @@ impl<'a> Market<'a> {
                 }
             }
         }
-        let profile = Profile::new(sums, present.iter().map(Vec::as_slice));
+        let profile = Profile::new(sums, &present);
         let is_plain = |dish: &&Dish| match dish.factor.shape {
             Shape::Polynomial(own) => own <= degree.max(1) + 2,
             shape => matches!(shape, Shape::Slot(_) | Shape::Uncompressed(_)),
@@ -199,11 +233,13 @@ impl<'a> Market<'a> {
         let in_use = self.units.iter().filter(of_input).filter(|unit| unit.factor.is_adjustable());
         let in_use: Vec<_> = in_use.map(|unit| Dish::of(&unit.factor, bins)).collect();
         let mut best = vec![
-            self.best_dish(dishes.iter().filter(is_plain), &profile),
-            self.best_dish(in_use.iter(), &profile),
+            self.best_dish(&mut dishes.iter().filter(is_plain), &profile),
+            self.best_dish(&mut in_use.iter(), &profile),
         ];
         if self.stands_out(&profile, bins) || (parent.is_empty() && self.active[input]) {
-            best.push(self.best_dish(dishes.iter().filter(|dish| dish.factor.is_adjustable()), &profile));
+            best.push(
+                self.best_dish(&mut dishes.iter().filter(|dish| dish.factor.is_adjustable()), &profile),
+            );
         }
         let worthwhile = best.into_iter().flatten().filter(|(gain, _)| *gain > 2.0 * self.noise);
         worthwhile

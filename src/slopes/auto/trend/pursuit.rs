@@ -3,14 +3,15 @@
 //! Prices and evidence are in units of χ². A term's price grows with the number of terms like it that
 //! could have been chosen, which is what keeps noise out.
 
+use super::Trend;
 use super::factor::{Factor, Shape};
 use super::link::{Kind, Link};
 use super::menu::Menu;
 use super::regression::{Offer, Regression};
+use super::term::{Term, Unit, take_over};
 use crate::crew::Crew;
-use crate::slopes::auto::algebra::{add_scaled, dot, product};
+use crate::slopes::auto::algebra::add_mix;
 use crate::slopes::auto::sample::Sample;
-use crate::table::order::quantile;
 use std::{
     cell::{Cell, OnceCell},
     rc::Rc,
@@ -22,49 +23,24 @@ pub const ROUNDING: f64 = 1e-14;
 const MOST_CONTROLS: usize = 160;
 /// The evidence at which a straight line makes its input worth a closer look.
 const NOTICEABLE: f64 = 9.0;
-
+/// The first rounds, in which a slanted curve is also tried by itself.
+const ROUNDS_WITH_SLANTS: usize = 2;
+/// Classes that overlap leave a χ² of about 1 for each row, and those that don't less than this.
+const SEPARATED: f64 = 0.2;
+/// The most that ties multiply a price by.
 const MOST_TIES: f64 = 6.0;
 /// What the search may spend for each pair of inputs that matter.
 const PASSES_PER_PAIR: f64 = 5000.0;
 /// A cap on passes × rows.
 const MOST_WORK: f64 = 2e9;
 
-/// A factor and its value at each row.
-pub struct Unit {
-    pub factor: Factor,
-    pub values: Vec<f64>,
-    /// By the argument. Empty unless the factor is adjustable.
-    pub slopes: Vec<f64>,
-    /// The round before which adjusting it again isn't worth the time.
-    pub rests_until: Cell<usize>,
-}
-
-impl Unit {
-    fn new(factor: Factor, sample: &Sample) -> Rc<Self> {
-        let (values, slopes) = factor.arguments(sample).into_iter().map(|z| factor.shape.at(z)).unzip();
-        let slopes = if factor.is_adjustable() { slopes } else { Vec::new() };
-        Rc::new(Self { factor, values, slopes, rests_until: Cell::new(0) })
-    }
-}
-
-#[derive(Clone)]
-pub struct Term {
-    pub units: Vec<Rc<Unit>>,
-    /// The evidence that it must keep having. It is 0 for a control: the constant, and each input's straight
-    /// line, which stay so that no input gets credit for another's effect.
-    pub price: f64,
-}
-
-impl Term {
-    pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
-        self.units.iter().flat_map(|unit| unit.factor.columns())
-    }
-}
-
 pub struct Pursuit<'a> {
     pub crew: Crew<'a>,
     pub sample: &'a Sample<'a>,
     pub link: Link,
+    /// The first steps toward a logistic fit see two flat levels, which a sigmoid fits at once. A parabola
+    /// needs more steps to grow steep, and then has the same boundary and truer slopes, so it gets a head start.
+    keeps_plain: bool,
     pub responses: Rc<[f64]>,
     /// The square root of each row's weight. The regression's columns are multiplied by it.
     pub roots: Rc<[f64]>,
@@ -80,7 +56,7 @@ pub struct Pursuit<'a> {
 }
 
 impl<'a> Pursuit<'a> {
-    pub async fn new(crew: Crew<'a>, sample: &'a Sample<'a>, link: Link) -> Self {
+    pub async fn new(crew: Crew<'a>, sample: &'a Sample<'a>, link: Link, draft: Option<&Trend>) -> Self {
         let (numbers, categories): (Vec<_>, Vec<_>) =
             sample.varying().partition(|&column| sample.columns[column].is_number());
         let mut controls: Vec<_> =
@@ -93,7 +69,11 @@ impl<'a> Pursuit<'a> {
         let most = (sample.len() / 2).clamp(sample.len().saturating_sub(2).min(8), MOST_CONTROLS);
         controls.truncate(if numbers.len() <= most { most } else { 0 });
         let units = controls.into_iter().map(|factor| vec![Unit::new(factor, sample)]);
-        let terms = [vec![]].into_iter().chain(units).map(|units| Term { units, price: 0.0 }).collect();
+        let mut terms: Vec<_> =
+            [vec![]].into_iter().chain(units).map(|units| Term { units, price: 0.0 }).collect();
+        if let Some(draft) = draft {
+            take_over(draft, sample, &mut terms);
+        }
         let responses = sample.target.iter().map(|&target| link.response(target)).collect();
         let (roots, regression) = (Rc::default(), Regression::new(vec![]));
         let menus = sample.columns.iter().map(|_| OnceCell::new()).collect();
@@ -101,6 +81,7 @@ impl<'a> Pursuit<'a> {
             crew,
             sample,
             link,
+            keeps_plain: link.kind == Kind::Odds && draft.is_none(),
             responses,
             roots,
             terms,
@@ -110,9 +91,8 @@ impl<'a> Pursuit<'a> {
             rounds: 0,
             finished: false,
         };
-        for _ in 0..if link.kind == Kind::Odds { 5 } else { 2 } {
-            pursuit.reweigh().await;
-        }
+        pursuit.reweigh(2).await;
+        pursuit.adjust().await;
         pursuit
     }
 
@@ -125,16 +105,50 @@ impl<'a> Pursuit<'a> {
         for wide in [self.rounds == 1, true] {
             if !progressed && !self.is_exact() {
                 let proposals = self.propose(wide).await;
-                self.add(proposals).await;
-                self.adjust().await;
-                self.drop_idle().await;
+                // One curve across several inputs may do what takes many products, once it is adjusted.
+                let is_slanted =
+                    |term: &&Term| term.curve().is_some_and(|unit| unit.factor.only_input().is_none());
+                let slanted =
+                    proposals.iter().find(is_slanted).filter(|_| self.rounds <= ROUNDS_WITH_SLANTS).cloned();
+                let start = self.snapshot();
+                self.take_on(proposals).await;
+                if let Some(slanted) = slanted.filter(|_| !self.is_exact()) {
+                    let with_all = self.snapshot();
+                    self.restore(start);
+                    self.take_on(vec![slanted]).await;
+                    self.keep_better(with_all, 0.0);
+                }
                 progressed =
                     self.cost() < before - 1.0 - 0.01 * self.sample.len().min(1000) as f64 * self.fullness();
             }
         }
         self.finished = !progressed || self.is_exact() || self.is_spent();
-        for _ in 0..if self.link.kind == Kind::Odds { 3 } else { 1 } {
-            self.reweigh().await;
+        self.reweigh(1).await;
+    }
+
+    async fn take_on(&mut self, proposals: Vec<Term>) {
+        let first_new = self.terms.len();
+        self.add(proposals).await;
+        self.adjust().await;
+        self.reshape(first_new).await;
+        self.drop_idle().await;
+    }
+
+    pub fn may_use(&self, factor: &Factor) -> bool {
+        match factor.shape {
+            Shape::Polynomial(..=2) | Shape::Uncompressed(_) | Shape::Slot(_) if !factor.is_adjustable() => {
+                true
+            }
+            // A step has no slope, and would hide the direction of classes that don't overlap.
+            Shape::Step => self.link.kind != Kind::Odds,
+            _ => !self.keeps_plain,
+        }
+    }
+
+    /// Lets the search go on with every shape, unless the plain ones have all but separated the classes.
+    pub fn widen(&mut self) {
+        if self.keeps_plain && self.regression.squares > SEPARATED * self.sample.len() as f64 {
+            (self.keeps_plain, self.finished) = (false, false);
         }
     }
 
@@ -154,17 +168,6 @@ impl<'a> Pursuit<'a> {
     pub fn unit(&self, factor: Factor) -> Rc<Unit> {
         self.spend(if factor.is_adjustable() { 60.0 } else { 20.0 });
         Unit::new(factor, self.sample)
-    }
-
-    /// Each once.
-    pub fn units(&self) -> Vec<Rc<Unit>> {
-        let mut units: Vec<Rc<Unit>> = Vec::new();
-        for unit in self.terms.iter().flat_map(|term| &term.units) {
-            if !units.iter().any(|other| Rc::ptr_eq(unit, other)) {
-                units.push(unit.clone());
-            }
-        }
-        units
     }
 
     /// What multiplies the price of a term in these columns. Rows that share a value often share a batch,
@@ -258,6 +261,11 @@ impl<'a> Pursuit<'a> {
     /// The weighted product of some units.
     pub fn column<'u>(&self, units: impl IntoIterator<Item = &'u Rc<Unit>>) -> Vec<f64> {
         self.spend(self.terms.len() as f64 / 2.0 + 4.0); // Most columns go on to meet all the others.
+        self.weighted_product(&mut units.into_iter())
+    }
+
+    /// The same, for work that only one member does. All must count the same passes.
+    pub fn weighted_product(&self, units: &mut dyn Iterator<Item = &Rc<Unit>>) -> Vec<f64> {
         let mut column = self.roots.to_vec();
         for unit in units {
             column.iter_mut().zip(&unit.values).for_each(|(value, factor)| *value *= factor);
@@ -289,7 +297,7 @@ impl<'a> Pursuit<'a> {
         self.regression.solve();
     }
 
-    async fn drop_idle(&mut self) {
+    pub async fn drop_idle(&mut self) {
         loop {
             self.crew.breathe().await;
             let shares =
@@ -310,43 +318,8 @@ impl<'a> Pursuit<'a> {
     /// The sum of the terms at each row.
     pub fn sums(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.sample.len()];
-        for (column, &coefficient) in self.regression.columns.iter().zip(&self.regression.coefficients) {
-            add_scaled(&mut sums, coefficient, column);
-        }
+        add_mix(&mut sums, 1.0, &self.regression.coefficients, &|index| &self.regression.columns[index]);
         sums.iter_mut().zip(&*self.roots).for_each(|(sum, root)| *sum /= root);
         sums
-    }
-
-    /// One step of iteratively reweighted least squares: toward a logistic regression for two classes, and
-    /// otherwise toward a fit that wild rows can't pull about.
-    async fn reweigh(&mut self) {
-        let sums = self.sums();
-        let rows = sums.iter().zip(&*self.responses);
-        let (roots, working): (Vec<f64>, Vec<f64>) = if self.link.kind == Kind::Odds {
-            // A doubt of one row in all keeps the odds finite where the classes don't overlap.
-            let doubt = 0.5 / sums.len() as f64;
-            let step = |(&sum, response): (&f64, &f64)| {
-                let (predicted, rate) = self.link.predict(sum);
-                let miss = doubt + response * (1.0 - 2.0 * doubt) - predicted;
-                let weight = rate.max(miss.abs() / 8.0).max(1e-6);
-                (weight.sqrt(), sum + miss / weight)
-            };
-            rows.map(step).unzip()
-        } else {
-            let misses: Vec<_> = rows.map(|(sum, response)| (response - sum).abs()).collect();
-            let typical = (dot(&misses, &misses) / misses.len() as f64).sqrt();
-            let wild = (2.5 * quantile(&misses, 0.9)).max(1e-3 * typical.min(1.0)).max(1e-6);
-            (misses.iter().map(|miss| (wild / miss).min(1.0)).collect(), self.responses.to_vec())
-        };
-        if self.link.kind != Kind::Odds && *roots == *self.roots {
-            return;
-        }
-        self.regression = Regression::new(product(&roots, &working));
-        self.roots = roots.into();
-        for term in &self.terms {
-            self.crew.breathe().await;
-            self.regression.push(self.column(&term.units));
-        }
-        self.regression.solve();
     }
 }

@@ -1,6 +1,6 @@
 //! Least squares on columns that come and go.
 
-use crate::slopes::auto::algebra::{Cholesky, DEPENDENT, add_scaled, dot};
+use crate::slopes::auto::algebra::{Cholesky, DEPENDENT, add_mix, dot};
 use std::rc::Rc;
 
 /// Cheap to clone, so a change is tried on a copy.
@@ -95,7 +95,7 @@ impl Regression {
         self.refactor();
     }
 
-    pub fn replace(&mut self, changes: impl Iterator<Item = (usize, Vec<f64>)>) {
+    pub fn replace(&mut self, changes: Vec<(usize, Vec<f64>)>) {
         for (index, column) in changes {
             self.columns[index] = column.into();
             self.moments[index] = dot(&self.columns[index], &self.response);
@@ -120,9 +120,7 @@ impl Regression {
     pub fn solve(&mut self) {
         self.find_coefficients();
         let mut residuals = self.response.to_vec();
-        for (column, &coefficient) in self.columns.iter().zip(&self.coefficients) {
-            add_scaled(&mut residuals, -coefficient, column);
-        }
+        add_mix(&mut residuals, -1.0, &self.coefficients, &|index| &self.columns[index]);
         self.squares = dot(&residuals, &residuals);
         self.residuals = residuals.into();
     }

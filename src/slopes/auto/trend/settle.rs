@@ -5,16 +5,22 @@
 
 use super::factor::Shape;
 use super::link::Kind;
-use super::pursuit::{Pursuit, ROUNDING, Term};
+use super::pursuit::{Pursuit, ROUNDING};
+use super::term::{Term, units_of};
 use super::{Role, Trend};
 use crate::slopes::auto::algebra::{add_scaled, dot, mean, product, variance};
+use std::rc::Rc;
 
 /// The share of tables in which some input that has no effect is taken to have a straight one.
 const FALSE_ALARMS: f64 = 0.02;
 /// The share of its price that a term must still earn.
 const SECOND_TRIAL: f64 = 0.5;
 /// A control can go only if its input is about this free of the others.
-const INDEPENDENT: f64 = 0.7;
+pub const INDEPENDENT: f64 = 0.7;
+/// A line beside a curve in the same input isn't needed if it has less evidence than this.
+pub const NEEDLESS_LINE: f64 = 4.0;
+/// A curve that levels off keeps its direction, so its tail's slope is known better than a line's would be.
+const TAIL_VARIANCE: f64 = 0.01;
 
 /// Noise dominates if it is more than this share of the target's variance.
 const NOISE_DOMINATES: f64 = 0.6;
@@ -29,6 +35,7 @@ type Matrix = Vec<Vec<f64>>;
 
 impl Pursuit<'_> {
     pub async fn settle(mut self, freedom: &[f64]) -> Trend {
+        self.tidy(freedom).await;
         let straightened = self.straighten();
         let (_, loudness) = self.loudness().await;
         let mut meat = self.meat(&loudness).await;
@@ -44,47 +51,29 @@ impl Pursuit<'_> {
         };
 
         let mut inputs = self.roles(&evidence, freedom);
-        for index in (0..self.terms.len()).rev().filter(|&index| index > 0) {
-            let term = &self.terms[index];
-            let Some(column) = term.columns().next().filter(|_| term.price == 0.0) else { continue };
-            let role = &mut inputs[column];
-            // A curve that levels off is spoiled by a line that it doesn't need.
-            let levels_off = |other: &Term| {
-                other.units.len() == 1
-                    && other.units[0].factor.is_adjustable()
-                    && other.columns().any(|at| at == column)
-            };
-            let replaced = evidence[index] < 4.0 && self.terms.iter().any(levels_off);
-            if role.freedom > INDEPENDENT && (replaced || !role.matters) {
-                if !role.matters && term.units[0].factor.shape == Shape::Polynomial(1) {
-                    role.faint_slope = self.regression.coefficients[index];
-                    role.least_variance = role.least_variance.max(covariance[index][index]);
-                }
+        for index in (0..self.terms.len()).rev() {
+            if self.retire_control(index, evidence[index], covariance[index][index], &mut inputs) {
                 self.remove_with(index, &mut meat);
                 self.crew.breathe().await;
             }
         }
 
+        let units = units_of(&self.terms);
+        let index_of = |unit| units.iter().position(|other| Rc::ptr_eq(unit, other));
+        let terms = self.terms.iter().map(|term| term.units.iter().filter_map(index_of).collect()).collect();
+        let factors: Vec<_> = units.iter().map(|unit| unit.factor.clone()).collect();
         let covariance = self.covariance(&meat).await;
         for (column, role) in inputs.iter_mut().enumerate() {
-            role.terms = (0..self.terms.len())
-                .filter(|&term| self.terms[term].columns().any(|at| at == column))
-                .collect();
-            let row = |&term: &usize| role.terms.iter().map(|&other| covariance[term][other]).collect();
-            role.covariance = role.terms.iter().map(row).collect();
+            role.factors = (0..factors.len()).filter(|&factor| factors[factor].has(column)).collect();
+            role.terms = (0..self.terms.len()).filter(|&term| self.terms[term].has(column)).collect();
+            for (count, &term) in role.terms.iter().enumerate() {
+                let folded = role.terms[..count].iter().map(|&other| 2.0 * covariance[term][other]);
+                role.covariance.push(folded.chain([covariance[term][term]]).collect());
+            }
+            if role.matters && role.terms.iter().all(|&term| self.terms[term].levels_off()) {
+                role.least_variance *= TAIL_VARIANCE;
+            }
         }
-        let mut factors = Vec::new();
-        let mut index_of = |factor: &super::Factor| {
-            factors.iter().position(|other| other == factor).unwrap_or_else(|| {
-                factors.push(factor.clone());
-                factors.len() - 1
-            })
-        };
-        let terms = self
-            .terms
-            .iter()
-            .map(|term| term.units.iter().map(|unit| index_of(&unit.factor)).collect())
-            .collect();
         let settings = self.settings();
         // Leverage counts only the coefficients, but choosing and adjusting the terms fitted some noise too.
         let search_optimism = 1.0 + SEARCH_COST * settings as f64 / self.sample.len() as f64;
@@ -101,11 +90,29 @@ impl Pursuit<'_> {
             inputs,
             scatter: scatter.sqrt(),
             spare_rows: self.regression.spare_rows(),
-
+            prices: self.terms.iter().map(|term| term.price).collect(),
             unexplained_pair: self.unexplained_pair().await,
             optimism: self.loudness().await.0.into_iter().map(|own| own * search_optimism).collect(),
             coefficients: self.regression.coefficients,
         }
+    }
+
+    /// Whether a term is a control that does more harm than good. If so, its input's role keeps its slope.
+    fn retire_control(&self, index: usize, evidence: f64, variance: f64, inputs: &mut [Role]) -> bool {
+        let term = &self.terms[index];
+        let Some(column) = term.columns().next().filter(|_| term.is_line()) else { return false };
+        let role = &mut inputs[column];
+        if role.freedom <= INDEPENDENT {
+            return false;
+        }
+        if !role.matters && term.units[0].factor.shape == Shape::Polynomial(1) {
+            role.faint_slope = self.regression.coefficients[index];
+            role.least_variance = role.least_variance.max(variance);
+        }
+        // A curve that levels off is spoiled by a line that it doesn't need.
+        let is_curve =
+            |other: &Term| other.has(column) && other.curve().is_some_and(|unit| unit.factor.is_adjustable());
+        !role.matters || (evidence < NEEDLESS_LINE && self.terms.iter().any(is_curve))
     }
 
     /// Where noise dominates, the waves around a clear straight trend are mostly the work of something that
@@ -119,34 +126,34 @@ impl Pursuit<'_> {
         }
         let mut straightened = Vec::new();
         for column in self.sample.varying() {
-            let bends = |term: &Term| term.price > 0.0 && term.columns().any(|at| at == column);
+            let bends = |term: &Term| term.price > 0.0 && term.has(column);
             if !self.terms.iter().any(|term| bends(term) && is_wavy(term)) {
                 continue;
             }
             let price: f64 = self.terms.iter().filter(|term| bends(term)).map(|term| term.price).sum();
-            let before = (self.terms.clone(), self.regression.clone());
+            let (before, squares, spare_rows) =
+                (self.snapshot(), self.regression.squares, self.regression.spare_rows());
             while let Some(index) = self.terms.iter().position(bends) {
                 self.remove(index);
             }
-            let waves = self.evidence(self.regression.squares, before.1.squares, before.1.spare_rows());
-            let line = self.terms.iter().position(|term| term.columns().any(|at| at == column));
+            let waves = self.evidence(self.regression.squares, squares, spare_rows);
+            let line = self.terms.iter().position(|term| term.has(column));
             let trend = line.map_or(0.0, |line| self.evidence_of_terms()[line]);
             if trend > CLEAR_TREND && waves < OVERWHELMING * price {
                 straightened.push(column);
             } else {
-                (self.terms, self.regression) = before;
+                self.restore(before);
             }
         }
         straightened
     }
 
     fn roles(&self, evidence: &[f64], freedom: &[f64]) -> Vec<Role> {
-        let controls = self.terms.iter().filter(|term| term.price == 0.0).count().saturating_sub(1).max(1);
+        let controls = self.terms.iter().filter(|term| term.is_line()).count().max(1);
         let gate = 2.0 * puruspe::inverfc(FALSE_ALARMS / controls as f64).powi(2);
         let weight = dot(&self.roots, &self.roots);
         let role = |(column, &freedom): (usize, &f64)| {
-            let mut terms =
-                self.terms.iter().zip(evidence).filter(|(term, _)| term.columns().any(|at| at == column));
+            let mut terms = self.terms.iter().zip(evidence).filter(|(term, _)| term.has(column));
             let variance = self.sample.columns[column].variance;
             Role {
                 matters: terms.any(|(term, &evidence)| term.price > 0.0 || evidence > gate),
@@ -155,6 +162,7 @@ impl Pursuit<'_> {
                 ties: self.ties([column].into_iter()),
                 faint_slope: 0.0,
                 least_variance: self.caution() * self.noise() / (weight * variance * freedom).max(1e-30),
+                factors: Vec::new(),
                 terms: Vec::new(),
                 covariance: Vec::new(),
             }
@@ -163,7 +171,7 @@ impl Pursuit<'_> {
     }
 
     fn settings(&self) -> usize {
-        let adjusted = self.units().into_iter().filter(|unit| unit.factor.is_adjustable());
+        let adjusted = units_of(&self.terms).into_iter().filter(|unit| unit.factor.is_adjustable());
         let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
         chosen + adjusted.map(|unit| unit.factor.weights.len() + 1).sum::<usize>()
     }

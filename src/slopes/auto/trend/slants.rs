@@ -1,9 +1,10 @@
 //! Proposes factors that depend on several inputs at once, through a line or a quadratic form.
 
-use super::factor::{Factor, Feature, Shape};
+use super::factor::{Factor, Feature, Line, Shape};
 use super::menu::{Menu, Profile};
 use super::pairs::top_singular;
 use super::propose::{Market, Proposal};
+use super::pursuit::Pursuit;
 use crate::slopes::auto::algebra::{centered, dot, product, variance};
 use crate::slopes::auto::sample::Bins;
 
@@ -12,6 +13,8 @@ const MOST_INPUTS: usize = 16;
 const MOST_INPUTS_IN_PRODUCTS: usize = 5;
 /// A feature is left out of a direction if it has less than this share of the largest one's part.
 const MINOR: f64 = 0.25;
+/// The rows that place the bins along a line.
+const ROWS_SURVEYED: usize = 320;
 
 /// The inputs, their squares, and their products if there are few.
 pub fn features(numbers: &[usize]) -> Vec<Feature> {
@@ -30,7 +33,7 @@ impl Market<'_> {
     pub async fn along_slants(&self) -> Vec<Proposal> {
         let pursuit = self.pursuit();
         let sample = pursuit.sample;
-        let numbers = sample.varying().filter(|&column| sample.columns[column].is_number());
+        let numbers = sample.numbers();
         let active: Vec<_> = numbers.clone().filter(|&column| self.active[column]).collect();
         let few = active.len() < 2 && numbers.clone().count() <= MOST_INPUTS;
         let features = features(&if few { numbers.collect() } else { active });
@@ -40,7 +43,7 @@ impl Market<'_> {
         }
         let (mut columns, mut lengths) = (Vec::new(), Vec::new());
         for feature in &features {
-            let column = centered(feature.values(sample));
+            let column = centered(feature.values(sample).into());
             let length = dot(&column, &column).sqrt().max(1e-9);
             columns.push(column.iter().map(|value| value / length).collect::<Vec<_>>());
             lengths.push(length);
@@ -67,21 +70,30 @@ impl Market<'_> {
         proposals
     }
 
-    /// The best factor of a weighted sum of features.
-    pub fn along(&self, weights: Vec<(Feature, f64)>) -> Option<Proposal> {
-        let pursuit = self.pursuit();
+    /// The best factor of a weighted sum of features, if they come from more than one input.
+    pub fn along(&self, weights: Line) -> Option<Proposal> {
+        let mut columns = weights.iter().flat_map(|(feature, _)| feature.columns());
+        let first = columns.next()?;
+        columns.find(|&column| column != first)?;
+        let (weights, bins, profile) = self.pursuit().profile_along(weights)?;
+        let menu = self.stands_out(&profile, &bins).then(|| Menu::for_line(&weights, &bins))?;
+        let (gain, dish) = self.best_dish(&mut menu.dishes.iter(), &profile)?;
+        Some(self.proposal(vec![dish.factor.clone()], gain))
+    }
+}
+
+impl Pursuit<'_> {
+    /// The line, scaled so that the rows have a spread of 1 along it, its bins, and the residuals in those.
+    #[inline(never)]
+    pub fn profile_along(&self, weights: Line) -> Option<(Line, Bins, Profile)> {
         let mut line = Factor { shape: Shape::Hinge, bias: 0.0, weights };
-        let first = line.columns().next()?;
-        line.columns().find(|&column| column != first)?;
-        let places = line.arguments(pursuit.sample);
+        let mut places = line.arguments(self.sample);
         let spread = Some(variance(&places).sqrt()).filter(|&spread| spread > 1e-100)?;
         line.weights.iter_mut().for_each(|(_, weight)| *weight /= spread);
-        let bins = Bins::new(&places.iter().map(|place| place / spread).collect::<Vec<_>>(), false);
-        let roots = &pursuit.roots;
-        let sums = bins.sums(&product(roots, &pursuit.regression.residuals), &product(roots, roots));
-        let profile = Profile::new(sums, [&vec![1.0; bins.centers.len()][..], &bins.centers].into_iter());
-        let menu = self.stands_out(&profile, &bins).then(|| Menu::for_line(&line.weights, &bins))?;
-        let (gain, dish) = self.best_dish(menu.dishes.iter(), &profile)?;
-        Some(self.proposal(vec![dish.factor.clone()], gain))
+        places.iter_mut().for_each(|place| *place /= spread);
+        let (bins, roots) = (Bins::new(&places, ROWS_SURVEYED, false), &self.roots);
+        let sums = bins.sums(&product(roots, &self.regression.residuals), &product(roots, roots));
+        let profile = Profile::new(sums, &[vec![1.0; bins.centers.len()], bins.centers.clone()]);
+        Some((line.weights, bins, profile))
     }
 }

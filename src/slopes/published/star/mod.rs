@@ -9,13 +9,14 @@ mod edges;
 mod mesh;
 mod pairs;
 
-use super::sites::Sites;
+use super::sites::{self, Sites};
 use super::space::Space;
 use super::{Error, STAGE, Slope};
 use crate::crew::Crew;
-use crate::slopes::{Estimates, Explanation};
+use crate::slopes::{Estimates, Explanation, batch};
 use block::Block;
 use blocks::Blocks;
+use std::ops::Range;
 
 /// So many simplices are made or read between two breaths.
 const BREATH_SIMPLICES: usize = 20_000;
@@ -37,39 +38,40 @@ pub fn row_limit(inputs: usize) -> usize {
 /// The sites' slopes along each of `dims`.
 pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Result<Vec<Estimates>, Error> {
     let (sites, order) = (&space.sites, space.tree().order());
-    let add = |estimates: &mut Estimates, site, star: &[u32]| {
-        dims.iter().for_each(|&dim| slope(sites, dim, site, star).add_to(estimates));
+    let write = |bytes: &mut Vec<u8>, site, star: &[u32]| {
+        dims.iter().for_each(|&dim| slope(sites, dim, site, star).write(bytes));
     };
     let Some(blocks) = Blocks::new(sites) else {
-        let mut estimates = Estimates::default();
-        for (site, star) in pairs::stars(crew, space).await.iter().enumerate() {
-            add(&mut estimates, site, star);
-        }
-        return Ok(sites.collect(crew, vec![estimates], order, dims.len()).await);
+        let stars = pairs::stars(crew, space).await;
+        let mut work = |piece: Range<usize>, bytes: &mut Vec<u8>| {
+            piece.for_each(|site| write(bytes, site, &stars[site]));
+        };
+        return Ok(sites.estimate(crew.alone(), STAGE, order, dims.len(), 1000.0, &mut work).await);
     };
 
-    // A block is too long to be an item of `Crew::map`, which breathes only between items.
-    let mut pieces = Vec::new();
+    let mut by_site = sites.blank(dims.len());
     for first in (0..blocks.count()).step_by(crew.size()) {
         crew.report(STAGE, first as f64 / blocks.count() as f64);
-        let (index, mut estimates) = (first + crew.rank(), Estimates::default());
-        let piece = if index >= blocks.count() {
-            Some(estimates)
-        } else if let Some(block) = Block::new(crew, space, &blocks, index).await {
+        // A block that is too large leaves this empty.
+        let mut mine = Vec::new();
+        let index = first + crew.rank();
+        if index < blocks.count()
+            && let Some(block) = Block::new(crew, space, &blocks, index).await
+        {
             let mut visitor = |site, star: &[u32]| match star {
-                [] => add(&mut estimates, site, &stand_in_star(space, site)),
-                _ => add(&mut estimates, site, star),
+                [] => write(&mut mine, site, &stand_in_star(space, site)),
+                _ => write(&mut mine, site, star),
             };
             edges::visit_stars(crew, block.mesh(), blocks.range(index), sites.len(), &mut visitor).await;
-            Some(estimates)
-        } else {
-            None
-        };
-        for piece in crew.gather(piece).await {
-            pieces.push(piece.ok_or(Error::TooManySimplices)?);
+        }
+        for (index, bytes) in (first..blocks.count()).zip(batch::swap(crew, mine).await) {
+            if bytes.is_empty() {
+                return Err(Error::TooManySimplices);
+            }
+            sites::file(&mut by_site, &order[blocks.range(index)], &bytes);
         }
     }
-    Ok(sites.collect(crew, pieces, order, dims.len()).await)
+    Ok(by_site)
 }
 
 pub async fn explain(

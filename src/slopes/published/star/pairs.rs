@@ -1,34 +1,35 @@
 //! Finds Delaunay neighbors without triangulating: two sites are neighbors if their Voronoi cells touch.
 
 use crate::crew::Crew;
+use crate::slopes::batch::Batch;
+use crate::slopes::published::STAGE;
 use crate::slopes::published::cell::Cell;
 use crate::slopes::published::sites::Sites;
 use crate::slopes::published::space::Space;
-use crate::slopes::published::{STAGE, piece_size};
 use std::ops::Range;
 
 /// Every site's neighbors.
 pub async fn stars(crew: Crew<'_>, space: &Space<'_>) -> Vec<Vec<u32>> {
     let sites = &space.sites;
-    let size = piece_size(if sites.dims() == 1 { 1e3 } else { 3e4 * sites.len() as f64 });
+    let nanoseconds = if sites.dims() == 1 { 300.0 } else { 1e4 * sites.len() as f64 };
+    let batch = Batch { stage: Some(STAGE), items: sites.len(), nanoseconds, bytes: 16 };
     let mut cell = Cell::new(space);
     // Touching is mutual, so each site looks only at later ones.
-    let work = |piece: usize| {
-        let mut edges = Vec::new();
-        for site in piece * size..sites.len().min((piece + 1) * size) {
-            let later = neighbors_among(sites, &mut cell, site, site + 1..sites.len());
-            edges.extend(later.into_iter().map(|other| (site as u32, other)));
+    let mut work = |piece: Range<usize>, bytes: &mut Vec<u8>| {
+        for site in piece {
+            for other in neighbors_among(sites, &mut cell, site, site + 1..sites.len()) {
+                bytes.extend_from_slice(bytemuck::bytes_of(&[site as u32, other]));
+            }
         }
-        edges
     };
     let mut stars = vec![Vec::new(); sites.len()];
-    for edges in crew.map(STAGE, sites.len().div_ceil(size), work).await {
-        for (a, b) in edges {
+    let mut take = |_, bytes: &[u8]| {
+        for [a, b] in bytes.chunks(size_of::<[u32; 2]>()).map(bytemuck::pod_read_unaligned::<[u32; 2]>) {
             stars[a as usize].push(b);
             stars[b as usize].push(a);
         }
-        crew.breathe().await;
-    }
+    };
+    batch.run(crew, &mut work, &mut take).await;
     stars
 }
 

@@ -9,11 +9,12 @@ mod fit;
 mod significance;
 
 use super::sites::{ABSENT, Axis, Sites};
-use super::{Error, STAGE, piece_size, visited};
+use super::{Error, STAGE, unknown, visited};
 use crate::crew::Crew;
 use crate::slopes::neighbors::{LineSearch, Neighbor, Neighbors};
 use crate::slopes::{Cloud, Doubt, Estimates, Explanation, TubeOptions, cloud};
 use fit::Fit;
+use std::ops::Range;
 
 pub const MAX_SIZE: usize = 10_000;
 /// No input adds more than this to a squared distance.
@@ -24,7 +25,7 @@ const TIED: f32 = 1.0001;
 pub struct Tubes<'a> {
     sites: Sites<'a>,
     options: TubeOptions,
-    cloud: &'a Cloud,
+    cloud: &'a Cloud<'a>,
 }
 
 /// Finds the tubes along one dimension, for the sites that have a value in it.
@@ -47,7 +48,7 @@ struct Index {
 type Visitor<'a> = &'a mut dyn FnMut(usize, &[u32]);
 
 impl<'a> Tubes<'a> {
-    pub async fn new(crew: Crew<'_>, cloud: &'a Cloud, options: &TubeOptions) -> Result<Self, Error> {
+    pub async fn new(crew: Crew<'_>, cloud: &'a Cloud<'a>, options: &TubeOptions) -> Result<Self, Error> {
         let is_share = |value: f64| value > 0.0 && value <= 1.0;
         if !(2..=MAX_SIZE).contains(&options.size) {
             return Err(Error::TubeSize(options.size));
@@ -76,7 +77,7 @@ impl<'a> Tubes<'a> {
         for &input in by {
             by_row.push(match self.sites.dim_of(input) {
                 Some(dim) => self.sites.by_row(dim, &by_site[dims.partition_point(|&other| other < dim)]),
-                None => Estimates::unknown(self.cloud.rows(), Doubt::ConstantInput),
+                None => unknown(self.cloud, Doubt::ConstantInput),
             });
             crew.breathe().await;
         }
@@ -128,18 +129,16 @@ impl<'a> Tubes<'a> {
 
     async fn along_all(&self, crew: Crew<'_>, dims: &[usize]) -> Vec<Estimates> {
         let (tree, admits) = (self.tree(crew, &self.sites.points).await, |dim, site| self.has(dim, site));
-        let pieces: Vec<_> = tree.order().chunks(piece_size(self.cost(dims.len()) / 4.0)).collect();
         let mut fit = Fit::new(&self.sites, &self.options);
-        let work = |piece: usize| {
-            let mut estimates = Estimates::default();
+        let mut work = |places: Range<usize>, bytes: &mut Vec<u8>| {
             let mut search = tree.line_search(self.options.size + 1, dims, &admits);
-            for site in pieces[piece].iter().map(|&site| site as usize) {
-                let mut add = |dim, tube: &[u32]| fit.slope(dim, site, tube).add_to(&mut estimates);
-                self.visit_lines(&mut search, site, &mut add);
+            for site in tree.order()[places].iter().map(|&site| site as usize) {
+                self.visit_lines(&mut search, site, &mut |dim, tube| fit.slope(dim, site, tube).write(bytes));
             }
-            estimates
         };
-        self.sites.collect(crew, crew.map(STAGE, pieces.len(), work).await, tree.order(), dims.len()).await
+        self.sites
+            .estimate(crew, STAGE, tree.order(), dims.len(), self.cost(dims.len()) / 16.0, &mut work)
+            .await
     }
 
     /// Calls `visitor` with each dimension of the search and the tube of `site` along it.
@@ -154,16 +153,12 @@ impl<'a> Tubes<'a> {
     /// The slopes along `dim`, which is number `turn` of `turns`.
     async fn along_one(&self, crew: Crew<'_>, dim: usize, turn: usize, turns: usize) -> Vec<Estimates> {
         let finder = self.finder(crew, dim).await;
-        let (sites, size) = (finder.order.len(), piece_size(self.cost(1)));
         let mut fit = Fit::new(&self.sites, &self.options);
-        let work = |piece: usize| {
-            let mut estimates = Estimates::default();
-            let mut add = |site, tube: &[u32]| fit.slope(dim, site, tube).add_to(&mut estimates);
-            self.visit(&finder, dim, piece * size..sites.min((piece + 1) * size), &mut add);
-            estimates
+        let mut work = |places: Range<usize>, bytes: &mut Vec<u8>| {
+            self.visit(&finder, dim, places, &mut |site, tube| fit.slope(dim, site, tube).write(bytes));
         };
         let stage = format!("{STAGE} ({} of {turns})", turn + 1);
-        self.sites.collect(crew, crew.map(&stage, sites.div_ceil(size), work).await, &finder.order, 1).await
+        self.sites.estimate(crew, &stage, &finder.order, 1, self.cost(1) / 4.0, &mut work).await
     }
 
     async fn finder(&self, crew: Crew<'_>, dim: usize) -> Finder {
@@ -171,11 +166,11 @@ impl<'a> Tubes<'a> {
         let mut sites: Vec<_> = (0..self.sites.len() as u32).collect();
         sites.retain(|&site| self.has(dim, site as usize));
         if dims == 2 && self.sites.axes[1 - dim].scale.is_some() && !self.sites.has_repeats() {
-            // Without repeats, each site has the number of its row.
-            let mut sorted: Vec<_> = sites.iter().map(|&site| (0, site)).collect();
-            let across = &self.cloud.inputs[self.sites.axes[1 - dim].input];
-            if !cloud::sort(crew, &mut sorted, &[across]).await.contains(&true) {
-                return Finder { order: sorted.iter().map(|&(_, site)| site).collect(), index: None };
+            let row_of = |&site: &u32| (0, self.sites.first_row(site as usize) as u32);
+            let mut sorted: Vec<_> = sites.iter().map(row_of).collect();
+            if !cloud::sort(crew, &mut sorted, &[self.cloud.inputs[self.sites.axes[1 - dim].input]]).await {
+                let order = sorted.iter().filter_map(|&(_, row)| self.sites.site_of(dim, row as usize).ok());
+                return Finder { order: order.map(|site| site as u32).collect(), index: None };
             }
         }
         let mut points = Vec::with_capacity(sites.len() * dims);
@@ -190,7 +185,7 @@ impl<'a> Tubes<'a> {
     }
 
     /// Visits the sites at `places` in the finder's order.
-    fn visit(&self, finder: &Finder, dim: usize, places: std::ops::Range<usize>, visitor: Visitor) {
+    fn visit(&self, finder: &Finder, dim: usize, places: Range<usize>, visitor: Visitor) {
         let width = finder.order.len().min(self.options.size + 1);
         if let Some(Index { tree, points, sites }) = &finder.index {
             let (mut search, mut members, dims) = (tree.search(width), Vec::new(), self.sites.dims());
