@@ -29,10 +29,10 @@ from_conda() {
   PATH=$prefix/bin:$PATH
 }
 
-# Puts a program from crates.io first on PATH: from_cargo PROGRAM CRATE VERSION
+# Puts a program from crates.io first on PATH: from_cargo PROGRAM CRATE VERSION [OPTION...]
 from_cargo() {
   local prefix=$TOOLS/$1-$3
-  [[ -x $prefix/bin/$1 ]] || cargo install --locked --root "$prefix" --bin "$1" "$2@$3"
+  [[ -x $prefix/bin/$1 ]] || cargo install --locked --root "$prefix" --bin "$1" "$2@$3" "${@:4}"
   PATH=$prefix/bin:$PATH
 }
 
@@ -42,8 +42,9 @@ need_rust() {
     have rustup || fail "Rust is missing. Install rustup (https://rustup.rs) or micromamba, then try again."
     rustup target add $WASM
   }
-  # Trunk downloads wasm-opt itself if there is none on PATH.
-  have trunk || from_conda trunk trunk binaryen || from_cargo trunk trunk 0.21.14
+  have trunk || from_conda trunk trunk || from_cargo trunk trunk 0.21.14
+  have wasm-opt || from_conda binaryen binaryen || from_cargo wasm-opt wasm-opt 0.116.1
+  have wasm-split-cli || from_cargo wasm-split-cli wasm_split_cli_support 0.2.4 --features build-binary
   local bindgen
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] ||

@@ -2,7 +2,6 @@
 
 declare const BUILT: {
   engine: { script: string; wasm: string };
-  workbook: { script: string; wasm: string };
   page: { wasm: string };
   offline: { version: string; needed: string[]; optional: string[] };
 };

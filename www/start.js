@@ -4,7 +4,7 @@
 import init from "#bindings";
 import { comeIntoView, embedded, reportHeight } from "./embed/frame.js";
 import { engine } from "./pool/index.js";
-import { download } from "./pool/pool.js";
+import { download } from "./pool/download.js";
 
 /** The smallest module that has a local variable of the SIMD type. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
@@ -37,8 +37,6 @@ async function start() {
   // The engine loads alongside the page. If it fails, the first job tries again and says why.
   engine.crewFor({ workers: 1 }).catch(() => {});
   await init({ module_or_path: await download(new URL(BUILT.page.wasm, import.meta.url)) });
-  // Working offline is a bonus that a browser may withhold, and that a visitor to an embed didn't ask for.
-  if (!embedded) navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 
 start().catch((error) => {

@@ -4,6 +4,7 @@ import { build } from "esbuild";
 import { createHash } from "node:crypto";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { split } from "./parts.js";
 
 /** @param {string | Uint8Array} content */
 export function hashOf(content) {
@@ -38,33 +39,57 @@ export async function bundleAll(site) {
     await writeFile(join(site, hashed), content);
     return hashed;
   };
-  /** @param {string} name */
-  const bindings = (name) => ({ "#bindings": resolve(site, `${name}.js`), "#www": resolve("www") });
 
-  /** @type {Record<string, string>} */
-  const define = {};
-  const modules = ["engine", "workbook", "page"];
-  for (const name of modules) {
-    const wasm = await readFile(join(site, `${name}_bg.wasm`));
-    define[`BUILT.${name}.wasm`] = JSON.stringify(`./${await emit(`${name}.wasm`, wasm)}`);
-  }
-  for (const name of ["engine", "workbook"]) {
-    const worker = await bundle("www/pool/worker.js", { alias: bindings(name) });
-    define[`BUILT.${name}.script`] = JSON.stringify(`./${await emit(`${name}.js`, worker)}`);
-  }
+  /**
+   * Emits a module's parts, and bundles the script that starts it.
+   * @param {"engine" | "page"} name
+   * @param {string} entry
+   */
+  const emitModule = async (name, entry) => {
+    await Promise.all([`${name}.js`, `${name}_bg.wasm`].map((unsplit) => rm(join(site, unsplit))));
+    const { folder, files } = await split(name);
+    const loader = join(folder, "__wasm_split.js");
+    let [wasm, loading] = ["", await readFile(loader, "utf8")];
+    for (const file of files) {
+      const isFirst = file === `${name}_bg.wasm`;
+      const hashed = await emit(
+        isFirst ? `${name}.wasm` : `${name}-${file}`,
+        await readFile(join(folder, file)),
+      );
+      if (isFirst) wasm = `./${hashed}`;
+      loading = loading.replaceAll(`./${file}`, `./${hashed}`);
+    }
+    await writeFile(loader, loading);
+    /** @param {import("esbuild").BuildOptions} [options] */
+    const script = (options) =>
+      bundle(entry, {
+        alias: { "#bindings": resolve(folder, `${name}.js`), "#www": resolve("www") },
+        inject: ["www/pool/download.js"],
+        // wasm-bindgen lists a module once for each function that it imports from it.
+        logOverride: { "duplicate-object-key": "silent" },
+        ...options,
+      });
+    return { wasm, script };
+  };
+
+  const [engine, page] = await Promise.all([
+    emitModule("engine", "www/pool/worker.js"),
+    emitModule("page", "www/start.js"),
+  ]);
+  await rm(join(site, "snippets"), { recursive: true, force: true });
+  const define = {
+    "BUILT.engine.script": JSON.stringify(`./${await emit("engine.js", await engine.script())}`),
+    "BUILT.engine.wasm": JSON.stringify(engine.wasm),
+    "BUILT.page.wasm": JSON.stringify(page.wasm),
+  };
   await writeFile(join(site, "slopewise.js"), await bundle("www/slopewise.js", { define, minify: false }));
   await writeFile(join(site, "embed.js"), await bundle("www/embed/element.js", { format: "iife" }));
-  const page = await bundle("www/start.js", {
-    // wasm-bindgen lists a module once for each function that it imports from it.
-    logOverride: { "duplicate-object-key": "silent" },
+  const script = await page.script({
     format: "iife",
-    alias: bindings("page"),
     define: { ...define, "import.meta.url": "document.baseURI" },
   });
-  const leftovers = ["snippets", ...modules.flatMap((name) => [`${name}.js`, `${name}_bg.wasm`])];
-  await Promise.all(leftovers.map((name) => rm(join(site, name), { recursive: true, force: true })));
   return {
-    script: await emit("page.js", page),
+    script: await emit("page.js", script),
     style: await emit("page.css", await bundle("www/styles/main.css")),
   };
 }

@@ -1,12 +1,12 @@
 // Trunk's last step: turns the compiled modules and `www/` into the finished site.
 
 import { cp, readFile, writeFile } from "node:fs/promises";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { bundleAll } from "./bundle.js";
 import { crates, credits } from "./credits.js";
 import { writeManual } from "./manual.js";
 import { writeServiceWorker } from "./offline.js";
+import { IS_RELEASE } from "./parts.js";
 
 const POLICY = [
   "default-src 'none'",
@@ -24,7 +24,7 @@ const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use ./dev build.");
 
 const { script, style } = await bundleAll(site);
-for (const folder of ["data", "lessons"].filter((name) => existsSync(join("www", name)))) {
+for (const folder of ["data", "lessons"]) {
   await cp(join("www", folder), join(site, folder), { recursive: true });
 }
 
@@ -42,7 +42,7 @@ const finished = page
 await writeFile(index, finished);
 
 // These take seconds and nothing in the app depends on them, so a quick build goes without.
-if (process.env.TRUNK_PROFILE === "release") {
+if (IS_RELEASE) {
   const all = crates();
   const { page, notices } = credits(all);
   await writeFile(join(site, "licenses.txt"), notices);

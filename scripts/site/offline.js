@@ -4,7 +4,7 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { bundle, hashOf } from "./bundle.js";
 
-/** What the app needs for its examples and lessons. The rest is stored when it is first used. */
+/** The app with its examples and lessons. The rest is stored when it is first used. */
 const NEEDED = /^(index\.html|icon\.svg|(page|engine)-.*|data\/.*\.csv|lessons\/.*)$/;
 
 /** @param {string} site */
@@ -21,5 +21,8 @@ export async function writeServiceWorker(site) {
     optional: files.filter((file) => !NEEDED.test(file)),
   };
   const define = { "BUILT.offline": JSON.stringify(offline) };
-  await writeFile(join(site, "offline.js"), await bundle("www/offline.js", { format: "iife", define }));
+  await writeFile(
+    join(site, "offline.js"),
+    await bundle("www/offline/worker.js", { format: "iife", define }),
+  );
 }

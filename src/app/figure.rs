@@ -122,7 +122,7 @@ impl Figure {
             }
             (Some(work), None) | (None, Some(work)) => work,
             (None, None) => {
-                let ids: Vec<_> = EXAMPLES.iter().map(|example| (example.id.as_str(), example)).collect();
+                let ids: Vec<_> = EXAMPLES.iter().map(|example| (example.id, example)).collect();
                 let chosen = self.example.as_ref().map(|id| named::<&Example>("example", &ids, id));
                 chosen.transpose()?.unwrap_or(&EXAMPLES[0]).work()
             }

@@ -3,7 +3,7 @@
 //! In a file, a step names only what differs from the step before. Reading the file resolves each step to
 //! a whole setup, so a step is the same whether it is reached by Next or by its link.
 
-use super::{Example, Settings, Shared, View};
+use super::{Example, Settings, Shared, View, Work};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -92,7 +92,7 @@ impl Lesson {
         for (number, step) in (1..).zip(file.steps) {
             if let Some(name) = step.example {
                 let example = Example::named(&name).ok_or(Error::UnknownExample(number, name))?;
-                (settings, view) = (example.settings.clone(), example.view.clone());
+                Work { settings, view, .. } = example.work();
             }
             settings = patched(settings, step.settings, number)?;
             view = patched(view, step.view, number)?;

@@ -44,7 +44,7 @@ impl Work {
 
     pub fn name(&self) -> String {
         match (Example::behind(&self.settings), &self.settings.source) {
-            (Some(example), _) => example.title.clone(),
+            (Some(example), _) => example.title.into(),
             (_, Source::Example(name) | Source::Own(name)) => name.clone(),
             (_, Source::Function(sampling)) => sampling.function.clone(),
             (_, Source::Painted) => "Painted points".into(),

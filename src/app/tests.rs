@@ -173,7 +173,8 @@ fn a_faulty_lesson_is_refused_with_its_cause() {
 
 #[test]
 fn the_template_of_any_example_is_a_lesson_that_shows_it() {
-    for Example { settings, view, .. } in EXAMPLES.iter() {
+    for example in &EXAMPLES {
+        let Work { settings, view, .. } = &example.work();
         let lesson = Lesson::read(None, &Lesson::template(settings, view)).unwrap();
         assert_eq!((&lesson.steps[0].settings, &lesson.steps[0].view), (settings, view));
     }

@@ -1,10 +1,12 @@
 //! The two main jobs in the workers: starts them, relays commands, and times their progress.
 
+use crate::App;
 use crate::pool::{self, Order, Report};
-use slopewise::app::{Command, Job, News, Progress, Shared};
-use slopewise::directions::{DirectionOptions, Directions};
+use leptos::prelude::*;
+use slopewise::app::{Command, Event, Job, News, Progress, Shared, Ticket};
+use slopewise::directions::DirectionOptions;
 use slopewise::protocol::Task;
-use slopewise::search::{Findings, SearchOptions};
+use slopewise::search::SearchOptions;
 use slopewise::table::Table;
 use std::{cell::RefCell, rc::Rc};
 
@@ -23,22 +25,14 @@ struct Held {
 }
 
 impl Jobs {
-    pub fn find_directions(
-        &mut self,
-        options: &DirectionOptions,
-        table: &Shared<Table>,
-        hear: impl Fn(Box<News<Directions>>) + 'static,
-    ) {
-        self.directions = Some(start(options, table, hear));
+    pub fn find_directions(app: App, ticket: Ticket, options: &DirectionOptions, table: &Shared<Table>) {
+        let held = start(options, table, move |news| app.emit(Event::Directions(ticket, news)));
+        app.jobs.write_value().directions = Some(held);
     }
 
-    pub fn find_formulas(
-        &mut self,
-        options: &SearchOptions,
-        table: &Shared<Table>,
-        hear: impl Fn(Box<News<Findings>>) + 'static,
-    ) {
-        self.formulas = Some(start(options, table, hear));
+    pub fn find_formulas(app: App, ticket: Ticket, options: &SearchOptions, table: &Shared<Table>) {
+        let held = start(options, table, move |news| app.emit(Event::Formulas(ticket, news)));
+        app.jobs.write_value().formulas = Some(held);
     }
 
     pub fn tell(&self, job: Job, command: Command) {

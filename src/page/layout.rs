@@ -1,7 +1,7 @@
 //! Where everything goes: the setup, the plot and the findings, from left to right.
 
 use crate::ui::{self, Icon, live, when};
-use crate::{App, embed, findings, lesson, masthead, setup, stage};
+use crate::{App, findings, later, lesson, masthead, setup, stage};
 use leptos::prelude::*;
 use slopewise::app::{Event, Panel};
 
@@ -11,6 +11,7 @@ pub fn page(app: App) -> AnyView {
     view! {
         {when(move || app.with(|state| state.embed.is_none()), move || masthead::masthead(app))}
         <main>
+            {later::failure()}
             {notice(app)}
             {shown(app, &[Panel::Lesson], lesson::banner)}
             <div class="workbench">
@@ -25,7 +26,6 @@ pub fn page(app: App) -> AnyView {
                 {shown(app, &[Panel::Run, Panel::Findings, Panel::Tools], findings::panel)}
             </div>
         </main>
-        {embed::footer(app)}
     }
     .into_any()
 }

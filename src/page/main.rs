@@ -3,6 +3,7 @@
 mod appearance; // The theme and the type size.
 mod ask; // Side questions to the workers.
 mod jobs; // The two main jobs.
+mod later; // What the first view does without.
 mod pool; // The bridge to the workers.
 mod site; // The site's own files.
 mod store; // The state, and the effects that it asks for.
@@ -29,12 +30,14 @@ use store::App;
 fn main() {
     leptos::mount::mount_to_body(|| {
         let app = App::new();
-        if !embed::start(app) {
-            appearance::remember(app);
-            lesson::keep_link(app);
-            saving::start(app);
-        }
         appearance::follow(app);
-        layout::page(app)
+        if embed::is_embedded() {
+            return vec![later::failure(), later::view(move |later| later.embedded_page(app))];
+        }
+        appearance::remember(app);
+        site::store_after_first_answer(app);
+        later::want_on_use();
+        saving::start(app);
+        vec![layout::page(app)]
     });
 }

@@ -1,14 +1,14 @@
 //! Holds the state for components, and carries out the effects that [`update`] asks for.
 
-use crate::{data, jobs::Jobs};
+use crate::{data, jobs::Jobs, later};
 use leptos::prelude::*;
-use slopewise::app::{Effect, Event, Settings, State, View, update};
+use slopewise::app::{Effect, Event, Job, Settings, State, View, update};
 
 /// A component's handle on the page. It reads slices of the state and emits events.
 #[derive(Clone, Copy)]
 pub struct App {
     state: RwSignal<State>,
-    jobs: StoredValue<Jobs, LocalStorage>,
+    pub jobs: StoredValue<Jobs, LocalStorage>,
     /// Fires once the document has taken on a new theme or type size. Canvases `track()` it to redraw.
     pub appearance: Trigger,
     pub overlays: crate::stage::Overlays,
@@ -78,20 +78,19 @@ impl App {
     }
 
     fn perform(self, effect: Effect) {
-        let mut jobs = self.jobs.write_value();
         match effect {
-            Effect::Load(ticket, source) => {
-                data::load(&source, move |result| self.emit(Event::TableLoaded(ticket, result)));
-            }
+            Effect::Load(ticket, source) => data::load::load(self, ticket, *source),
             Effect::FindDirections(ticket, options, table) => {
-                jobs.find_directions(&options, &table, move |news| {
-                    self.emit(Event::Directions(ticket, news))
-                });
+                Jobs::find_directions(self, ticket, &options, &table);
             }
             Effect::FindFormulas(ticket, options, table) => {
-                jobs.find_formulas(&options, &table, move |news| self.emit(Event::Formulas(ticket, news)));
+                later::call(move |later| later.find_formulas(self, ticket, &options, &table));
             }
-            Effect::Tell(job, command) => jobs.tell(job, command),
+            // A command must not overtake the search that it is for.
+            Effect::Tell(job @ Job::Formulas, command) => {
+                later::call(move |_| self.jobs.read_value().tell(job, command));
+            }
+            Effect::Tell(job, command) => self.jobs.read_value().tell(job, command),
         }
     }
 }

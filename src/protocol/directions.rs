@@ -1,6 +1,8 @@
 //! Tasks on directions.
 
+use super::{Call, Failure, Shortcut};
 use crate::directions::{self, DirectionOptions, Directions, ExplainOptions, RowExplanation};
+use crate::slopes::Method;
 use crate::table::Table;
 use crate::tree::{self, Condition};
 use serde::{Deserialize, Serialize};
@@ -32,4 +34,13 @@ tasks! {
         let matches = tree::first_matches(call.crew, &rules, call.table).await?;
         Matches(matches.into_iter().map(|rule| rule.map_or(-1, |rule| rule as i32)).collect())
     };
+}
+
+impl Shortcut for DirectionOptions {
+    async fn shortcut(self, call: Call<'_, Directions>) -> Result<Option<Directions>, Failure> {
+        if self.method != Method::Auto {
+            return Ok(None);
+        }
+        Ok(Some(directions::find_by_auto(call.crew, call.table, &self).await?))
+    }
 }

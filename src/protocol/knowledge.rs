@@ -34,19 +34,3 @@ tasks! {
         domain
     };
 }
-
-/// These need a JSON parser, which the engine otherwise does without, so the workbook worker serves them.
-pub mod files {
-    use crate::knowledge::Library;
-    use serde::{Deserialize, Serialize};
-
-    #[derive(Serialize, Deserialize)]
-    pub struct KnowledgeFile {
-        text: String,
-    }
-
-    tasks! {
-        "writeKnowledgeFile": Library => String = |library, _| library.to_json()?;
-        "readKnowledgeFile": KnowledgeFile => Library = |file, _| Library::from_json(&file.text)?;
-    }
-}

@@ -28,9 +28,20 @@ pub struct Call<'a, Output> {
     pub show: &'a dyn Fn(&Output),
 }
 
-/// Something that can serve tasks by name.
-pub trait Registry {
-    fn add<T: Task>(&mut self);
+/// A task whose commonest case needs far less code than the others, which a worker can therefore do without.
+pub trait Shortcut: Task {
+    /// Gives what [`Task::run`] would, or `None` if this is another case.
+    fn shortcut(
+        self,
+        call: Call<'_, Self::Output>,
+    ) -> impl Future<Output = Result<Option<Self::Output>, Failure>>;
+}
+
+/// Something that can run any task.
+pub trait Host {
+    type Runner;
+
+    fn runner<T: Task>() -> Self::Runner;
 }
 
 /// Each row reads `"name": Options => Output = |options, call| how;`, where `how` may `.await` and
@@ -50,27 +61,22 @@ macro_rules! tasks {
             }
         })*
 
-        pub fn register(_registry: &mut impl $crate::protocol::Registry) {
-            $(_registry.add::<$task>();)*
+        pub const NAMES: &[&str] = &[$($name),*];
+
+        /// Finds one of this module's tasks by its name.
+        pub fn runner<H: $crate::protocol::Host>(name: &str) -> Option<H::Runner> {
+            match name {
+                $($name => Some(H::runner::<$task>()),)*
+                _ => None,
+            }
         }
     };
 }
 
 pub mod directions;
+pub mod files;
 pub mod formulas;
 pub mod knowledge;
 pub mod plots;
 pub mod reasoning;
 pub mod tables;
-#[cfg(feature = "workbook")]
-pub mod workbooks;
-
-/// Adds every task but those on workbooks, which have a module of their own.
-pub fn register(registry: &mut impl Registry) {
-    directions::register(registry);
-    formulas::register(registry);
-    knowledge::register(registry);
-    plots::register(registry);
-    reasoning::register(registry);
-    tables::register(registry);
-}

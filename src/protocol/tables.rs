@@ -2,7 +2,7 @@
 
 use crate::crew::Crew;
 use crate::sample::{ComputedColumn, Sampling};
-use crate::table::{self, Column, Kind, Outcome, Profile, ReadOptions, Table};
+use crate::table::{Column, Kind, Profile, Table};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -23,11 +23,6 @@ pub struct WriteCsv {
 }
 
 tasks! {
-    // Gives nothing for a file that isn't plain UTF-8 text, which then goes to "readWorkbook".
-    "readTable": ReadOptions => Option<Outcome> = |options, call| match table::as_plain_text(call.file, &options) {
-        Some(text) => Some(Outcome::of(table::read_text(text, &options, call.crew).await)?),
-        None => None,
-    };
     "sampleFunction": Sampling => Table = |sampling, call| sampling.sample(call.crew).await?;
     "computeColumn": ComputedColumn => Column = |column, call| column.compute(call.table, call.crew).await?;
     "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;

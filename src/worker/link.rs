@@ -42,6 +42,10 @@ impl WorkerLink {
         }
     }
 
+    pub fn restart_clock(&self) {
+        self.origin.set(self.paused_at.get().unwrap_or_else(now));
+    }
+
     /// Stops the job's clock and holds it at its next breath, or lets it go on.
     pub fn hold(&self, held: bool) {
         if held {

@@ -18,7 +18,8 @@ async function visit(page, url) {
 /** A copy of the site in which every script and module has another name, as after a change to the code. */
 async function nextBuild(folder) {
   cpSync("dist", folder, { recursive: true });
-  const renamed = (text) => text.replace(/\b(page|engine|workbook)-[0-9a-f]{4}/g, "$1-0000");
+  const renamed = (text) =>
+    text.replace(/\b(?<stem>(?:page|engine)-(?:\w+-)?)[0-9a-f]{4}(?=[0-9a-f]{8}\.)/g, "$<stem>0000");
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     if (/\.(js|html)$/.test(name)) writeFileSync(path, renamed(readFileSync(path, "utf8")));

@@ -47,8 +47,7 @@ export async function readTable(source, options = {}) {
     throw new Error("The source of a table must be a string, a Uint8Array or a Blob.");
   }
   const file = new Blob([/** @type {BlobPart} */ (source)]).slice(0, MOST_BYTES_SENT);
-  const { read, ask } =
-    (await call("readTable", options, { file })) ?? (await call("readWorkbook", options, { file }));
+  const { read, ask } = await call("readTable", options, { file });
   if (ask) {
     /** @type {{ label: string, answer: ReadOptions }[]} */
     const choices = ask.choices;

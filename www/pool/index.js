@@ -1,4 +1,4 @@
-// The pools that there are. The build fills in the files' names, which carry a hash of their content so
+// The one pool. The build fills in the files' names, which carry a hash of their content so
 // that a new page never meets an old worker. Bundlers recognize these two forms of `new URL`.
 
 import { Job } from "./job.js";
@@ -9,12 +9,7 @@ export const engine = new Pool(
   () => new URL(BUILT.engine.wasm, import.meta.url),
 );
 
-const workbook = new Pool(
-  () => new Worker(new URL(BUILT.workbook.script, import.meta.url), { type: "module" }),
-  () => new URL(BUILT.workbook.wasm, import.meta.url),
-);
-
 /** @param {import("./pool.js").Order} order */
 export function startJob(order) {
-  return new Job(/Workbook|KnowledgeFile/.test(order.task) ? workbook : engine, order);
+  return new Job(engine, order);
 }

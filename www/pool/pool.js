@@ -26,6 +26,8 @@
  *   | { kind: "stopped" })} Reply
  */
 
+import { download } from "./download.js";
+
 const MOST_WORKERS = 32;
 const MOST_DEFAULT_WORKERS = 8;
 /** Each member holds a copy of the table, so large tables get fewer members. */
@@ -84,13 +86,6 @@ export class Pool {
       return recruit;
     });
   }
-}
-
-/** @param {URL} url */
-export async function download(url) {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) throw new Error(`${url} could not be loaded. Check the connection, then reload.`);
-  return response.arrayBuffer();
 }
 
 /** @param {PackedTable} [table] */

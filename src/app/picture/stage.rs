@@ -68,7 +68,6 @@ pub struct Answers {
     pub assessment: Option<Shared<Assessment>>,
     pub truth: Option<Shared<Truth>>,
     pub explanation: Option<Shared<RowExplanation>>,
-
     /// The sheet of an [`Overlay::Boundary`].
     pub second_sheet: Option<Shared<Sheet>>,
     /// Why there is no sheet.
@@ -265,6 +264,12 @@ impl Stage {
             (_, Topic::Fits(fits)) => self.formula_map(fits, plane, answers),
             (_, Topic::Signs(signs)) => self.sign_map(signs, plane, answers),
         }
+    }
+
+    /// What [`Stage::scene`] gives for a map of signs without answers. It reaches far less code.
+    pub fn plain_sign_map(&self, plane: &Plane) -> Option<Scene> {
+        let signs = self.signs().filter(|_| self.view.kind == ViewKind::Map)?;
+        Some(self.sign_map(signs, plane, &Answers::default()))
     }
 
     /// Adds to a sketch what every picture on the plane has. `summary` says what it shows.

@@ -8,18 +8,22 @@ use crate::slopes::Sign;
 use crate::table::wording::counted;
 use crate::tree;
 
+fn no_tree() -> Scene {
+    Scene::blank("Tree", "The tree appears once there are findings.")
+}
+
 impl Stage {
     pub fn tree_scene(&self) -> Scene {
         match &self.topic {
             Topic::Signs(signs) => self.direction_tree(signs),
             Topic::Fits(fits) => fits.formula.as_deref().and_then(formula_tree),
         }
-        .unwrap_or_else(|| Scene::blank("Tree", "The tree appears once there are findings."))
+        .unwrap_or_else(no_tree)
     }
 
     /// For beside a row's slope, where there is room for a single split or else for the row's path only.
     pub fn small_tree_scene(&self) -> Scene {
-        let mut scene = self.tree_scene();
+        let mut scene = self.signs().and_then(|signs| self.direction_tree(signs)).unwrap_or_else(no_tree);
         scene.body = match scene.body {
             Body::Diagram(diagram) if self.row.is_some() && diagram.nodes.len() > 3 => {
                 Body::Diagram(diagram.lit_path())

@@ -88,7 +88,7 @@ fn a_link_replays_the_run_and_leaves_the_remarks_behind() {
 
 #[test]
 fn a_link_to_an_example_is_short() {
-    for example in EXAMPLES.iter() {
+    for example in &EXAMPLES {
         let fragment = link::write(&example.work()).unwrap();
         assert!(fragment.len() < 1000, "{fragment}");
         assert_eq!(link::read(&fragment), Some(Ok(example.work())));

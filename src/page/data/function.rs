@@ -30,7 +30,7 @@ impl Form {
 }
 
 /// Empty for other sources.
-pub fn source_form(app: App) -> AnyView {
+pub fn form(app: App) -> AnyView {
     let sampling = app.select(|state| match &state.settings.source {
         Source::Function(sampling) => Some(Sampling::clone(sampling)),
         _ => None,

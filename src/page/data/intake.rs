@@ -2,9 +2,9 @@
 //!
 //! Invariant: the work on show is replaced only once a file has been read whole.
 
-use super::load::{self, Reader};
-use crate::pool::Progress;
-use crate::{App, saving};
+use super::load;
+use crate::pool::{Job, Progress};
+use crate::{App, later, saving};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::{Event, Shared, Ticket, Work, project};
 use slopewise::table::{Answer, Outcome, Question, ReadError, ReadOptions, Reading, limits::MAX_BYTES};
@@ -17,7 +17,7 @@ pub struct Intake {
     pub progress: RwSignal<Option<Progress>>,
     pub question: RwSignal<Option<Question>>,
     /// The file that is being read or asked about.
-    coming: StoredValue<Option<(File, Reader)>, LocalStorage>,
+    coming: StoredValue<Option<(File, Job)>, LocalStorage>,
     /// The last file that was opened, and the serial number of the work that it became.
     opened: RwSignal<Option<(Ticket, File)>, LocalStorage>,
 }
@@ -54,6 +54,10 @@ impl Intake {
 
     /// Opens a table or a project.
     pub fn open(self, name: String, bytes: Blob) {
+        later::call(move |later| later.open_file(self, name, bytes));
+    }
+
+    pub fn open_now(self, name: String, bytes: Blob) {
         spawn_local(async move {
             if !(name.ends_with(&format!(".{}", project::EXTENSION)) || saving::is_project(&bytes).await) {
                 return self.read(File { name, bytes, options: ReadOptions::default() });

@@ -24,15 +24,8 @@ thread_local! {
     static HOSTS_TABLE: RefCell<Option<Shared<Table>>> = const { RefCell::new(None) };
 }
 
-/// Opens what the host asks for. False if the page isn't embedded.
-pub fn start(app: App) -> bool {
-    let location = window().location();
-    let query =
-        UrlSearchParams::new_with_str(&location.search().unwrap_or_default()).expect("any query parses");
-    if !query.has("embed") {
-        return false;
-    }
-    let figure = Figure::read(&|name| query.get(name), &location.hash().unwrap_or_default());
+pub fn start(app: App, query: &UrlSearchParams) {
+    let figure = Figure::read(&|name| query.get(name), &window().location().hash().unwrap_or_default());
     let Figure { panels, theme, lesson, .. } = figure.as_ref().cloned().unwrap_or_default();
     app.emit(Event::Embedded(Embed { panels }));
     app.emit(Event::ThemeChosen(theme));
@@ -44,7 +37,6 @@ pub fn start(app: App) -> bool {
     }
     listen(app, figure.unwrap_or_default());
     report(app);
-    true
 }
 
 fn open(app: App, figure: &Figure, hosted: Option<Work>) {

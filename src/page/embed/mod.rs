@@ -1,14 +1,14 @@
 //! Living in another site, and the dialog that writes the snippet for it.
 
-mod dialog;
+pub mod dialog;
 mod host;
 
-use crate::App;
 use crate::saving::address;
-use crate::ui::{self, Icon, when};
-pub use host::start;
+use crate::ui::{self, Icon};
+use crate::{App, later, layout};
 use leptos::{html::A, prelude::*};
 use slopewise::app::{State, project::link};
+use web_sys::UrlSearchParams;
 
 /// For the header.
 pub fn button(app: App) -> AnyView {
@@ -16,33 +16,43 @@ pub fn button(app: App) -> AnyView {
     let button = ui::icon_button("quiet shrinks", Icon::Code, "Embed", move || is_open.set(true));
     view! {
         {ui::enabled(button, move || app.with(|state| state.table.is_some()))}
-        {ui::dialog("wide", "Embed this view", is_open, move || dialog::body(app))}
+        {ui::dialog("wide", "Embed this view", is_open, move || later::view(move |later| later.embed_dialog(app)))}
     }
     .into_any()
 }
 
-/// The link to the full app, under an embed.
-pub fn footer(app: App) -> AnyView {
-    when(
-        move || app.with(|state| state.embed.is_some()),
-        move || {
-            let anchor = NodeRef::<A>::new();
-            // Packing a table into the link is too slow to do at every change of the view.
-            let aim = move || {
-                if let Some(anchor) = anchor.get_untracked() {
-                    anchor.set_href(&format!("{}#{}", site(), app.peek(fragment).unwrap_or_default()));
-                }
-            };
-            view! {
-                <footer class="embed-footer">
-                    <a node_ref=anchor href="./" target="_blank" rel="noopener" on:pointerdown=move |_| aim() on:focus=move |_| aim()>
-                        "Open in Slopewise"
-                    </a>
-                </footer>
-            }
-            .into_any()
-        },
-    )
+pub fn is_embedded() -> bool {
+    query().has("embed")
+}
+
+fn query() -> UrlSearchParams {
+    UrlSearchParams::new_with_str(&window().location().search().unwrap_or_default())
+        .expect("any query parses")
+}
+
+/// The page as the host asks for it.
+pub fn page(app: App) -> AnyView {
+    host::start(app, &query());
+    vec![layout::page(app), footer(app)].into_any()
+}
+
+/// The link to the full app.
+fn footer(app: App) -> AnyView {
+    let anchor = NodeRef::<A>::new();
+    // Packing a table into the link is too slow to do at every change of the view.
+    let aim = move || {
+        if let Some(anchor) = anchor.get_untracked() {
+            anchor.set_href(&format!("{}#{}", site(), app.peek(fragment).unwrap_or_default()));
+        }
+    };
+    view! {
+        <footer class="embed-footer">
+            <a node_ref=anchor href="./" target="_blank" rel="noopener" on:pointerdown=move |_| aim() on:focus=move |_| aim()>
+                "Open in Slopewise"
+            </a>
+        </footer>
+    }
+    .into_any()
 }
 
 fn fragment(state: &State) -> Option<String> {

@@ -1,7 +1,7 @@
 //! The directions found: an overview of the inputs, and the rules of the one on show.
 
 use crate::ui::{self, Field, choices, fold, live, when};
-use crate::{App, knowledge};
+use crate::{App, later};
 use leptos::prelude::*;
 use slopewise::app::wording::{count, counted, percent};
 use slopewise::app::{Model, Panel, Shared};
@@ -35,11 +35,29 @@ pub fn findings(app: App) -> AnyView {
                 }
             })}
             {ui::notes(left_out)}
-            {when(move || app.with(|state| state.shows(Panel::Tools)), move || knowledge::next_steps(app))}
+            {when(move || app.with(|state| state.shows(Panel::Tools)), move || next_steps(app))}
             {fold("How to read this", false, move || vec![key(), ui::notes(notes.clone())].into_any())}
         }
         .into_any()
     })
+}
+
+/// What can be done with the directions.
+fn next_steps(app: App) -> AnyView {
+    let follow = move || later::call(move |later| later.follow_directions(app));
+    let flips = move || {
+        app.with(|state| {
+            Some(state.directions.output.as_ref()?.input(&state.by()?)?.model.as_ref()?.rules.len() > 1)
+        })
+    };
+    let flip = move || later::view(move |later| later.flip(app));
+    vec![
+        ui::button("", "Find a formula that follows these", follow),
+        ui::hint("Directions that hold everywhere will bind the search, and steady inputs are dropped."),
+        later::view_on_arrival(move |later| later.errand(app)),
+        when(move || flips() == Some(true), move || fold("Where it flips, as a formula", false, flip)),
+    ]
+    .into_any()
 }
 
 fn placeholder(app: App) -> AnyView {

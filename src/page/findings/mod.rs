@@ -2,12 +2,12 @@
 
 mod controls;
 mod directions;
-mod formulas;
+pub mod formulas;
 mod scores;
 
 use crate::layout::shown;
 use crate::ui::{self, live};
-use crate::{App, knowledge, reasoning};
+use crate::{App, later};
 pub use formulas::scores_on_show;
 use leptos::prelude::*;
 use slopewise::app::{Job, Panel, State, Status, Tab};
@@ -75,10 +75,10 @@ fn tabbed(app: App) -> AnyView {
         let content = match tab {
             Tab::Findings => live(move || match job.get() {
                 Job::Directions => directions::findings(app),
-                Job::Formulas => formulas::findings(app),
+                Job::Formulas => later::view(move |later| later.formulas(app)),
             }),
-            Tab::Reasoning => untrack(|| reasoning::panel(app)),
-            Tab::Knowledge => untrack(|| knowledge::panel(app)),
+            Tab::Reasoning => later::view(move |later| later.reasoning(app)),
+            Tab::Knowledge => later::view(move |later| later.knowledge(app)),
         };
         view! {
             <div class="panel stack" role="tabpanel" tabindex="0" aria-label=name(tab)>

@@ -3,7 +3,7 @@
 use super::errand::{self, Scope};
 use super::{entries, entry, kept, listed_rows, paragraph};
 use crate::ask::Answer;
-use crate::ui::{self, fold, live, when};
+use crate::ui::{self, fold, live};
 use crate::{App, stage};
 use leptos::prelude::*;
 use slopewise::app::Job;
@@ -15,13 +15,9 @@ use slopewise::search::SearchOptions;
 
 thread_local!(static LEARNED: ArcRwSignal<Option<(Scope, Learned)>> = ArcRwSignal::default());
 
-pub fn button(app: App) -> AnyView {
-    let press = move || learn(app, move || super::show_search(app));
-    vec![
-        ui::button("", "Find a formula that follows these", press),
-        ui::hint("Directions that hold everywhere will bind the search, and steady inputs are dropped."),
-    ]
-    .into_any()
+/// Searches for a formula that follows the directions.
+pub fn follow_directions(app: App) {
+    learn(app, move || super::show_search(app));
 }
 
 /// Makes constraints of the directions in the training rows.
@@ -116,46 +112,34 @@ pub fn slope_check(app: App) -> AnyView {
     })
 }
 
-/// Offered for an input whose direction isn't the same everywhere.
+/// Where the direction on show flips, as a formula.
 pub fn flip(app: App) -> AnyView {
-    let changes = move || {
+    let answer = app.ask_crew(move || {
         app.with(|state| {
-            Some(state.directions.output.as_ref()?.input(&state.by()?)?.model.as_ref()?.rules.len() > 1)
+            let SearchOptions { operators, costs, .. } = state.settings.search.clone();
+            let search = SearchOptions { operators, costs, ..SearchOptions::default() };
+            Some(FlipOptions { input: state.by()?, directions: state.settings.direction_options(), search })
         })
-    };
-    let body = move || {
-        let answer = app.ask_crew(move || {
-            app.with(|state| {
-                let SearchOptions { operators, costs, .. } = state.settings.search.clone();
-                let search = SearchOptions { operators, costs, ..SearchOptions::default() };
-                Some(FlipOptions {
-                    input: state.by()?,
-                    directions: state.settings.direction_options(),
-                    search,
-                })
-            })
-        });
-        stage::overlay(app, move || {
-            let flip = answer.get()?;
-            Some(Overlay::Boundary { label: flip.condition.clone()?, formula: flip.formula.clone()? })
-        });
-        answered(answer, move |flip| {
-            let Some(accuracy) = flip.accuracy else { return paragraph(&flip.text) };
-            let (share, rows, rules) =
-                (percent(accuracy), counted(flip.rows, "row"), counted(flip.leaves, "rule"));
-            let target = Some(app.peek(|state| state.settings.target.clone()));
-            let item = Item { target, ..Item::new(ItemKind::Statement, &flip.text) };
-            vec![
-                entries(
-                    "The flip",
-                    vec![entry(paragraph(&flip.text), vec![kept::button(app, move || Some(item.clone()))])],
-                ),
-                ui::hint(format!(
-                    "Right for {share} of the {rows} that it was fitted to. The tree takes {rules}."
-                )),
-            ]
-            .into_any()
-        })
-    };
-    when(move || changes() == Some(true), move || fold("Where it flips, as a formula", false, body))
+    });
+    stage::overlay(app, move || {
+        let flip = answer.get()?;
+        Some(Overlay::Boundary { label: flip.condition.clone()?, formula: flip.formula.clone()? })
+    });
+    answered(answer, move |flip| {
+        let Some(accuracy) = flip.accuracy else { return paragraph(&flip.text) };
+        let (share, rows, rules) =
+            (percent(accuracy), counted(flip.rows, "row"), counted(flip.leaves, "rule"));
+        let target = Some(app.peek(|state| state.settings.target.clone()));
+        let item = Item { target, ..Item::new(ItemKind::Statement, &flip.text) };
+        vec![
+            entries(
+                "The flip",
+                vec![entry(paragraph(&flip.text), vec![kept::button(app, move || Some(item.clone()))])],
+            ),
+            ui::hint(format!(
+                "Right for {share} of the {rows} that it was fitted to. The tree takes {rules}."
+            )),
+        ]
+        .into_any()
+    })
 }

@@ -1,8 +1,8 @@
 //! The knowledge tab, and the buttons elsewhere that lead to it.
 
-mod bridge;
+pub mod bridge;
 mod domains;
-mod errand;
+pub mod errand;
 mod in_force;
 mod kept;
 mod library;
@@ -33,15 +33,10 @@ pub fn panel(app: App) -> AnyView {
     .into_any()
 }
 
-/// What can be done with the findings of the job on show, at the foot of the findings.
+/// What can be done with the formula on show, at the foot of the findings.
 pub fn next_steps(app: App) -> AnyView {
-    match app.peek(|state| state.settings.job) {
-        Job::Directions => vec![bridge::button(app), errand::status(app), bridge::flip(app)].into_any(),
-        Job::Formulas => {
-            let again = ui::button("small", "Search again", move || search_again(app));
-            vec![kept::formula_button(app), again, in_force::summary(app)].into_any()
-        }
-    }
+    let again = ui::button("small", "Search again", move || search_again(app));
+    vec![kept::formula_button(app), again, in_force::summary(app)].into_any()
 }
 
 fn has_formula(app: App) -> bool {

@@ -9,13 +9,8 @@ use web_sys::{File, HtmlInputElement, MouseEvent};
 
 const LARGEST_FILE_BYTES: f64 = 1e6;
 
-pub fn button(app: App) -> AnyView {
-    let open = RwSignal::new(false);
-    view! {
-        {ui::icon_button("lessons-button", Icon::Book, "Lessons", move || open.set(true))}
-        {ui::dialog("wide", "Lessons", open, move || view! { {about()} {list(app, open)} {own(app, open)} }.into_any())}
-    }
-    .into_any()
+pub fn body(app: App, open: RwSignal<bool>) -> AnyView {
+    vec![about(), list(app, open), own(app, open)].into_any()
 }
 
 fn about() -> AnyView {

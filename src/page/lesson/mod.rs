@@ -1,15 +1,25 @@
 //! Lessons on the page: fetching one, its link, and the banner that walks through it.
 
-mod list;
+pub mod list;
 
 use crate::ui::{self, Icon, live, when};
-use crate::{App, math, site};
+use crate::{App, later, math, site};
 use leptos::{prelude::*, task::spawn_local};
-pub use list::button;
 use slopewise::app::lesson::{Lesson, Place, Span, spans};
 use slopewise::app::{Event, Shared};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
+
+/// For the header.
+pub fn button(app: App) -> AnyView {
+    let open = RwSignal::new(false);
+    let body = move || later::view(move |later| later.lessons_dialog(app, open));
+    vec![
+        ui::icon_button("lessons-button", Icon::Book, "Lessons", move || open.set(true)),
+        ui::dialog("wide", "Lessons", open, body),
+    ]
+    .into_any()
+}
 
 /// Opens the lesson that a URL fragment leads to. False if it is another kind of link.
 pub fn open_link(app: App, fragment: &str) -> bool {
@@ -74,11 +84,12 @@ pub fn keep_link(app: App) {
 }
 
 pub fn banner(app: App) -> AnyView {
-    let place = app.select(|state| state.lesson.clone());
-    when(move || place.read().is_some(), move || steps(app, place))
+    let steps = move || later::view(move |later| later.lesson_steps(app));
+    when(move || app.with(|state| state.lesson.is_some()), steps)
 }
 
-fn steps(app: App, place: Memo<Option<Place>>) -> AnyView {
+pub fn steps(app: App) -> AnyView {
+    let place = app.select(|state| state.lesson.clone());
     let is_last = move || place.get().is_none_or(|place| place.step + 1 == place.lesson.steps.len());
     let walk = move |by: isize| match place.get_untracked() {
         Some(_) if by > 0 && untrack(is_last) => app.emit(Event::LessonClosed),

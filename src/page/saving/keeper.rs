@@ -72,7 +72,7 @@ pub fn follow(app: App) {
     window_event_listener_untyped("pagehide", move |_| catch_up(app));
 }
 
-fn changed(app: App, work: Work) {
+pub fn changed(app: App, work: Work) {
     if KEEPER.with_borrow(|keeper| keeper.present != Some(work.origin.serial)) {
         catch_up(app);
         address::begin_entry();

@@ -3,16 +3,16 @@
 pub mod address;
 mod file;
 mod keeper;
-mod list;
+pub mod list;
 mod restore;
-mod share;
+pub mod share;
 mod storage;
 
-use crate::App;
 use crate::ui::{self, Icon};
+use crate::{App, later, lesson};
 pub use file::{blob_of, is_project};
 use leptos::{ev, prelude::*, task::spawn_local};
-use slopewise::app::Work;
+use slopewise::app::{EXAMPLES, Event, Work};
 
 /// For the header.
 pub fn buttons(app: App) -> AnyView {
@@ -21,17 +21,38 @@ pub fn buttons(app: App) -> AnyView {
     view! {
         {ui::icon_button("quiet shrinks", Icon::Folder, "Saved", move || is_listing.set(true))}
         {ui::enabled(share, move || app.with(|state| state.table.is_some()))}
-        {ui::dialog("", "Saved work", is_listing, move || list::saved_work(app, is_listing))}
-        {ui::dialog("", "Share", is_sharing, move || share::ways(app))}
+        {ui::dialog("", "Saved work", is_listing, move || later::view(move |later| later.saved_dialog(app, is_listing)))}
+        {ui::dialog("", "Share", is_sharing, move || later::view(move |later| later.share_dialog(app)))}
     }
     .into_any()
 }
 
 /// Opens the link's work, or the saved work, or the first example, and keeps the work from then on.
 pub fn start(app: App) {
+    spawn_local(async move {
+        // A newcomer has nothing to restore and, until they change something, nothing to keep.
+        let is_newcomer = address::fragment().is_empty()
+            && address::saved().is_none()
+            && storage::list().await.unwrap_or_default().is_empty()
+            && app.peek(|state| state.origin.serial == 0);
+        if !is_newcomer {
+            return later::call(move |later| later.keep_work(app, None));
+        }
+        app.emit(Event::Opened(Box::new(EXAMPLES[0].work())));
+        let first = app.peek(|state| state.work.clone());
+        later::on_arrival(move |later| later.keep_work(app, Some(first)));
+    });
+}
+
+/// `first` is the work that the page opened on, as it was then, if it has opened any.
+pub fn keep_work(app: App, first: Option<Work>) {
+    lesson::keep_link(app);
     keeper::follow(app);
     window_event_listener(ev::popstate, move |_| spawn_local(restore::arrive(app)));
-    spawn_local(restore::arrive(app));
+    match first.filter(|_| address::fragment().is_empty()) {
+        Some(first) => keeper::changed(app, first),
+        None => spawn_local(restore::arrive(app)),
+    }
 }
 
 pub async fn read_project(project: &web_sys::Blob) -> Result<Work, String> {

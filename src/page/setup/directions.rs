@@ -1,8 +1,8 @@
 //! The settings of the directions job.
 
 use super::named;
-use crate::App;
 use crate::ui::{self, Field, fold, live, when};
+use crate::{App, later};
 use leptos::prelude::*;
 use slopewise::slopes::Method;
 
@@ -16,10 +16,12 @@ pub fn settings(app: App) -> AnyView {
             app.set(|settings| settings.directions.method = method.unwrap_or_default());
         },
     );
+    let tube =
+        move || fold("Tube settings", false, move || later::view(move |later| later.tube_settings(app)));
     view! {
         <div class="field">{methods}{live(move || ui::hint(how_it_works(method.get())))}</div>
-        {when(move || method.get() == Method::Tube, move || fold("Tube settings", false, move || tube(app)))}
-        {fold("Tree settings", false, move || trees(app))}
+        {when(move || method.get() == Method::Tube, tube)}
+        {fold("Tree settings", false, move || later::view(move |later| later.tree_settings(app)))}
     }
     .into_any()
 }
@@ -39,7 +41,7 @@ fn how_it_works(method: Method) -> &'static str {
     }
 }
 
-fn tube(app: App) -> AnyView {
+pub fn tube(app: App) -> AnyView {
     let tube = move || app.with(|state| state.settings.directions.tube);
     vec![
         Field::new("Rows in the tube").hint("More rows average out noise, but widen the tube.").integer(
@@ -65,7 +67,7 @@ fn tube(app: App) -> AnyView {
     .into_any()
 }
 
-fn trees(app: App) -> AnyView {
+pub fn trees(app: App) -> AnyView {
     let tree = move || app.with(|state| state.settings.directions.tree);
     let numeric = app.select(|state| state.numeric_inputs());
     let along = move || {

@@ -1,24 +1,25 @@
 //! The left column: the data, the question, and the folded settings of each job.
 
-mod directions;
-mod formulas;
+pub mod directions;
+pub mod formulas;
 mod question;
 
 use crate::ui::{self, Choice, Field, live};
-use crate::{App, data};
+use crate::{App, data, later};
 use leptos::prelude::*;
 pub use question::{columns_section, job_section};
 use slopewise::app::{EXAMPLES, Event, Example, Job, Source, wording::counted};
 
 pub fn source_section(app: App) -> AnyView {
-    view! { <div class="source later">{data::source_form(app)}</div> }.into_any()
+    view! { <div class="source later">{later::view_on_arrival(move |later| later.function_form(app))}</div> }
+        .into_any()
 }
 
 pub fn settings_section(app: App) -> AnyView {
     let job = app.select(|state| state.settings.job);
     let settings = move || match job.get() {
         Job::Directions => directions::settings(app),
-        Job::Formulas => formulas::settings(app),
+        Job::Formulas => later::view(move |later| later.search_settings(app)),
     };
     section("later", "Settings", live(settings))
 }
@@ -30,7 +31,7 @@ fn section(class: &'static str, name: &'static str, body: AnyView) -> AnyView {
 }
 
 pub fn data_section(app: App) -> AnyView {
-    let example = app.select(|state| Example::behind(&state.settings).map(|example| example.id.clone()));
+    let example = app.select(|state| Example::behind(&state.settings).map(|example| example.id));
     let other = app.select(|state| match &state.settings.source {
         _ if Example::behind(&state.settings).is_some() => None,
         Source::Example(name) | Source::Own(name) => Some(name.clone()),
@@ -38,12 +39,12 @@ pub fn data_section(app: App) -> AnyView {
         Source::Painted => Some("Painted points".into()),
     });
     let picker = move || {
-        let examples = EXAMPLES.iter().map(|example| (example.id.clone(), example.title.clone()));
+        let examples = EXAMPLES.iter().map(|example| (example.id.into(), example.title.into()));
         let options: Vec<Choice> =
             other.get().map(|name| (String::new(), name)).into_iter().chain(examples).collect();
         Field::new("Example").class("unlabeled").select(
             options,
-            move || example.get().unwrap_or_default(),
+            move || example.get().unwrap_or_default().into(),
             move |id| {
                 if let Some(example) = Example::named(&id) {
                     app.emit(Event::Opened(Box::new(example.work())));
@@ -52,7 +53,7 @@ pub fn data_section(app: App) -> AnyView {
         )
     };
     let about = app.select(|state| match (Example::behind(&state.settings), &state.table) {
-        (Some(example), _) => example.about.clone(),
+        (Some(example), _) => example.about.into(),
         (None, Some(table)) => {
             format!("{}, {}.", counted(table.rows(), "row"), counted(table.columns().len(), "column"))
         }

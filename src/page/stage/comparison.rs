@@ -1,17 +1,20 @@
 //! The four slope methods against each other: on this table, and as the rows grow in number.
 
 use super::Show;
+use crate::ask::Answer;
 use crate::plots::Hooks;
 use leptos::prelude::*;
 use slopewise::app::picture::{Answers, Plane, Scene, Stage, learning_scene};
 use slopewise::slopes::Method;
+use slopewise::survey::Truth;
 
 pub fn methods(show: Show) -> AnyView {
-    let plots: Vec<_> = Method::ALL.into_iter().map(|method| method_plot(show, method)).collect();
+    let truth = show.app.ask(move || show.stage.get()?.truth_options());
+    let plots: Vec<_> = Method::ALL.into_iter().map(|method| method_plot(show, method, truth)).collect();
     view! { <div class="comparison">{plots}</div> }.into_any()
 }
 
-fn method_plot(show: Show, method: Method) -> AnyView {
+fn method_plot(show: Show, method: Method, truth: Answer<Truth>) -> AnyView {
     let Show { app, stage, .. } = show;
     let found = app.ask_crew(move || Some(stage.get()?.by_method(method, None).signs()?.options.clone()));
     let explanation = app.ask_crew(move || stage.get()?.by_method(method, None).explain_options());
@@ -19,8 +22,7 @@ fn method_plot(show: Show, method: Method) -> AnyView {
         if let Some(error) = found.error() {
             return Scene::blank(method.name(), &format!("{}: {error}", method.name()));
         }
-        let answers =
-            Answers { truth: show.truth.get(), explanation: explanation.get(), ..Answers::default() };
+        let answers = Answers { truth: truth.get(), explanation: explanation.get(), ..Answers::default() };
         stage.by_method(method, found.get()).scene(plane, &answers)
     };
     show.plot("method", scene, show.picking(|_| false))

@@ -1,19 +1,19 @@
 //! The central plot and its companions: asks the workers what a [`Stage`] needs, and shows its scenes.
 
-mod brush;
-mod comparison;
-mod controls;
-mod details;
+pub mod brush;
+pub mod comparison;
+pub mod controls;
+pub mod details;
+mod inquiries;
 
-use crate::App;
-use crate::ask::Answer;
 use crate::plots::{self, Hooks};
-use crate::ui::when;
+use crate::ui::{live, when};
+use crate::{App, later};
 use brush::Easel;
+pub use inquiries::Inquiries;
 use leptos::prelude::*;
-use slopewise::app::picture::{Answers, Overlay, Plane, Scene, Stage, ViewKind, pareto_scene};
+use slopewise::app::picture::{Overlay, Plane, Scene, Stage, ViewKind, pareto_scene};
 use slopewise::app::{Panel, Shared, State};
-use slopewise::survey::Truth;
 use std::sync::Arc;
 
 /// Where other panels put what they want drawn.
@@ -23,12 +23,10 @@ type Composer = dyn Fn(&Stage, &Plane) -> Scene;
 
 /// What the parts of the stage share. Its methods are reactive.
 #[derive(Clone, Copy)]
-struct Show {
+pub struct Show {
     app: App,
     stage: Memo<Option<Shared<Stage>>>,
     plane: Memo<Option<Shared<Plane>>>,
-
-    truth: Answer<Truth>,
     easel: Easel,
 }
 
@@ -38,9 +36,9 @@ pub fn stage(app: App) -> AnyView {
     let is_kind = move |kind| show.stage.get().map_or(ViewKind::Map, |stage| stage.view.kind) == kind;
     view! {
         {controls::toolbar(show)}
-        {brush::palette(show)}
-        {when(move || is_kind(ViewKind::Compare), move || comparison::methods(show))}
-        {when(move || is_kind(ViewKind::Learning), move || comparison::learning_curves(show))}
+        {later::view_on_arrival(move |later| later.palette(show))}
+        {when(move || is_kind(ViewKind::Compare), move || later::view(move |later| later.methods(show)))}
+        {when(move || is_kind(ViewKind::Learning), move || later::view(move |later| later.learning_curves(show)))}
         {when(move || !is_kind(ViewKind::Compare) && !is_kind(ViewKind::Learning), move || main_plot(show))}
     }
     .into_any()
@@ -113,9 +111,7 @@ impl Show {
             placing.get()?;
             Some(Shared::new(stage.get_untracked()?.plane()))
         });
-
-        let truth = app.ask(move || stage.get()?.truth_options());
-        Self { app, stage, plane, truth, easel }
+        Self { app, stage, plane, easel }
     }
 
     /// Whether there is a stage of which `test` is true.
@@ -154,28 +150,11 @@ impl Show {
 }
 
 fn main_plot(show: Show) -> AnyView {
-    let Show { app, stage, plane, .. } = show;
+    let app = show.app;
     let window = RwSignal::new(None);
-    let sheet = app.ask_in_series(move || {
-        let stage = stage.get().filter(|stage| stage.model().is_some())?;
-        Some((stage.series(), stage.sheet_options(&*plane.get()?, window.get())?))
-    });
-    let second_sheet = app.ask_in_series(move || {
-        let stage = stage.get().filter(|stage| !stage.overlays.is_empty())?;
-        Some((stage.series(), stage.second_sheet_options(&*plane.get()?, window.get())?))
-    });
-    let assessment = app
-        .ask_in_series(move || stage.get().and_then(|stage| Some((stage.series(), stage.assess_options()?))));
-    let explanation = app.ask_crew(move || stage.get()?.explain_options());
-    let answers = move || Answers {
-        sheet: sheet.latest(),
-        assessment: assessment.latest(),
-        truth: show.truth.get(),
-        explanation: explanation.get(),
-
-        second_sheet: second_sheet.latest(),
-        failure: sheet.error().or(assessment.error()),
-    };
+    // The first view has nothing to ask. Its plot stays as it is when the later part arrives, as it may be in use.
+    let inquiries = RwSignal::new(None);
+    Effect::new(move || inquiries.set(later::arrived().map(|later| untrack(|| later.inquire(show, window)))));
     let hooks = Hooks {
         framed: Box::new(move |framed| {
             _ = window.try_maybe_update(|window| (std::mem::replace(window, framed) != framed, ()))
@@ -183,22 +162,33 @@ fn main_plot(show: Show) -> AnyView {
         paint: Box::new(move |touch| show.easel.paint(app, touch)),
         ..show.picking(|stage| stage.view.kind == ViewKind::Tree)
     };
-    let scene = move |stage: &Stage, plane: &Plane| Scene {
-        takes_paint: show.easel.is_ready(stage),
-        ..stage.scene(plane, &answers())
+    let scene = move |stage: &Stage, plane: &Plane| match later::arrived().zip(inquiries.get()) {
+        Some((later, inquiries)) => {
+            Scene { takes_paint: show.easel.is_ready(stage), ..later.scene(inquiries, stage, plane) }
+        }
+        None => stage.plain_sign_map(plane).unwrap_or_else(|| Scene::blank("Plot", "Loading…")),
     };
     let shows_details = move || app.with(|state| state.shows(Panel::Details));
+    let residuals = move || asking(inquiries, move |later, inquiries| later.residuals(show, inquiries));
     view! {
         {show.plot("main", scene, hooks)}
-        {controls::sliders(show)}
+        {later::view_on_arrival(move |later| later.sliders(show))}
         {when(
             move || shows_details() && show.is(|stage| stage.signs().is_some() && stage.view.kind == ViewKind::Map),
-            move || details::reasons(show, explanation),
+            move || details::reasons(show, inquiries),
         )}
-        {when(
-            move || show.is(|stage| stage.view.kind == ViewKind::Fit),
-            move || show.plot("residuals", move |stage, _| stage.residual_scene(&answers()), show.picking(|_| false)),
-        )}
+        {when(move || show.is(|stage| stage.view.kind == ViewKind::Fit), residuals)}
     }
     .into_any()
+}
+
+/// A view that needs the workers' answers, once they are being asked.
+fn asking(
+    inquiries: RwSignal<Option<Inquiries>>,
+    build: impl Fn(&later::Later, Inquiries) -> AnyView + Send + 'static,
+) -> AnyView {
+    live(move || {
+        let ready = later::arrived().zip(inquiries.get());
+        ready.map(|(later, inquiries)| untrack(|| build(later, inquiries))).into_any()
+    })
 }

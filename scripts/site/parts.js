@@ -1,0 +1,54 @@
+// Splits a compiled module into the part that starts and the parts that are fetched on first use.
+//
+// That needs the linker's relocations, which wasm-bindgen drops, so it begins again from Cargo's output.
+
+import { execFile, execFileSync } from "node:child_process";
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+const run = promisify(execFile);
+
+export const IS_RELEASE = process.env.TRUNK_PROFILE === "release";
+
+/** The folders of the Cargo profiles that `index.html` names, and what wasm-opt aims at. */
+const MODULES = {
+  engine: { folder: IS_RELEASE ? "release" : "debug", aim: "-O3" },
+  page: { folder: IS_RELEASE ? "page" : "page-dev", aim: "-Oz" },
+};
+const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"];
+
+/** @returns {string} */
+function targetFolder() {
+  const metadata = execFileSync("cargo", ["metadata", "--format-version=1", "--no-deps"], {
+    encoding: "utf8",
+  });
+  return JSON.parse(metadata).target_directory;
+}
+
+/**
+ * @param {keyof typeof MODULES} name
+ * @returns The folder that holds `NAME.js`, `NAME_bg.wasm` and the other parts, and the parts' file names.
+ */
+export async function split(name) {
+  const built = join(targetFolder(), "wasm32-unknown-unknown", MODULES[name].folder);
+  const folder = join(built, `${name}-parts`);
+  const first = join(folder, `${name}.wasm`);
+  await rm(folder, { recursive: true, force: true });
+  await run("wasm-split-cli", [join(built, `${name}.wasm`), folder, "--out-name", name]);
+  await run("wasm-bindgen", [
+    first,
+    "--out-dir",
+    folder,
+    "--target=web",
+    "--keep-lld-exports",
+    "--no-typescript",
+  ]);
+  await rm(first);
+  const files = (await readdir(folder)).filter((file) => file.endsWith(".wasm"));
+  const flags = [MODULES[name].aim, "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`)];
+  for (const file of IS_RELEASE ? files : []) {
+    await run("wasm-opt", [...flags, join(folder, file), "--output", join(folder, file)]);
+  }
+  return { folder, files };
+}
