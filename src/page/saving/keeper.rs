@@ -47,7 +47,8 @@ struct Piece {
     unstored: Option<Option<Shared<Table>>>,
 }
 
-pub fn follow(app: App) {
+/// Unless `at_once`, the work on show is left alone until it changes.
+pub fn follow(app: App, at_once: bool) {
     // A lesson has links and history entries of its own.
     let kept = app.select(|state| {
         let Work { settings, view, table, formulas, origin, lesson, .. } = &state.work;
@@ -55,13 +56,14 @@ pub fn follow(app: App) {
         is_kept
             .then(|| (origin.serial, settings.clone(), view.clone(), table.clone(), formulas.output.clone()))
     });
-    Effect::new(move || {
-        if kept.read().is_some() {
+    let keep_up = move |&is_kept: &bool, _: Option<&bool>, _| {
+        if is_kept {
             changed(app, app.peek(|state| state.work.clone()));
         } else if app.peek(|state| state.lesson.is_some()) {
             leave_entry(app);
         }
-    });
+    };
+    Effect::watch(move || kept.read().is_some(), keep_up, at_once);
     window_event_listener_untyped("beforeunload", move |event| {
         catch_up(app);
         let is_own = app.peek(|state| !state.settings.source.is_replayable());

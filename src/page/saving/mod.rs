@@ -47,9 +47,11 @@ pub fn start(app: App) {
 /// `first` is the work that the page opened on, as it was then, if it has opened any.
 pub fn keep_work(app: App, first: Option<Work>) {
     lesson::keep_link(app);
-    keeper::follow(app);
+    // Following a link has moved the history on, to an entry that the first work doesn't belong in.
+    let has_left_first = first.is_some() && !address::fragment().is_empty();
+    keeper::follow(app, !has_left_first);
     window_event_listener(ev::popstate, move |_| spawn_local(restore::arrive(app)));
-    match first.filter(|_| address::fragment().is_empty()) {
+    match first.filter(|_| !has_left_first) {
         Some(first) => keeper::changed(app, first),
         None => spawn_local(restore::arrive(app)),
     }
