@@ -256,7 +256,7 @@ mod tests {
     fn a_view_keeps_the_settings_of_an_own_table_but_not_its_rows() {
         let own = |secret| {
             let columns = ["a", "b", "c"].map(|name| Column::number(name, vec![1.0, 2.0, secret]));
-            Work::of_own_table("own.csv".into(), Table::new(columns.into()).unwrap(), Job::Directions)
+            Work::of_own_table("own.csv".into(), Table::new(columns.into()).unwrap().into(), Job::Directions)
         };
         let views = [5.0, 7.0].map(|secret| {
             let mut work = own(secret);

@@ -3,7 +3,7 @@
 //! Invariant: keeping something never changes a search. Only putting it to use does.
 
 use super::Settings;
-use crate::knowledge::{Domain, Error, Item, ItemKind, add_new};
+use crate::knowledge::{Domain, Error, Item, ItemKind, Ranking, add_new};
 use crate::search::{Direction, Knowledge};
 use crate::table::{Table, Values};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,17 @@ pub struct Notebook {
     pub items: Vec<Item>,
     /// The share of test rows when the search was first given something learned from this table.
     pub learned_at: Option<f64>,
+    pub harvested: Option<Harvested>,
+}
+
+/// What recurred when the search for the present target was last repeated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Harvested {
+    pub ranking: Ranking,
+    /// The inputs that the suggested formulas did as well without.
+    pub unused: Vec<String>,
+    /// The share of test rows at the time.
+    pub holdout: f64,
 }
 
 impl Settings {
@@ -32,6 +43,11 @@ impl Settings {
         let has_learned = !(observed.is_empty() && formulas.is_empty() && terms.is_empty());
         let holdout = self.search.holdout;
         has_learned && holdout > 0.0 && self.kept.learned_at.is_some_and(|then| then != holdout)
+    }
+
+    /// The last harvest, unless it has seen rows that are now held out.
+    pub fn harvested(&self) -> Option<&Harvested> {
+        self.kept.harvested.as_ref().filter(|harvested| harvested.holdout == self.search.holdout)
     }
 
     /// Whether the search could start from a kept item, and doesn't yet.

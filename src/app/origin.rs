@@ -1,7 +1,7 @@
 //! Where a piece of work comes from, and what it is called.
 
 use super::{Example, Job, Settings, Shared, Source, Ticket, View, Work};
-use crate::table::{Kind, Remarks, Table, Unusable};
+use crate::table::{Column, Kind, Reading, Remarks, Table, Unusable};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
@@ -25,13 +25,17 @@ impl Origin {
 }
 
 impl Work {
-    /// A first question about a new table: its last usable column, by `job` unless only formulas suit it.
-    pub fn of_own_table(name: String, table: Table, job: Job) -> Self {
-        let columns = table.columns();
-        let is_usable = |&at: &usize| matches!(columns[at].unusable(), None | Some(Unusable::MostlyMissing));
-        let target = (0..columns.len()).rfind(is_usable).unwrap_or(columns.len().saturating_sub(1));
-        let mut settings = Settings { source: Source::Own(name), job, ..Settings::default() };
-        if let Some(column) = columns.get(target) {
+    /// A first question about a new table: its last likely target, by `job` unless only formulas suit it.
+    pub fn of_own_table(name: String, Reading { table, remarks }: Reading, job: Job) -> Self {
+        let (columns, dates) = (table.columns(), remarks.dates.clone());
+        // A number that is mostly missing may be the very thing to predict, but such text is a remark.
+        let is_likely = |column: &Column| match column.unusable() {
+            None => !dates.contains(&column.name),
+            Some(unusable) => unusable == Unusable::MostlyMissing && column.kind() == Kind::Number,
+        };
+        let target = columns.iter().rfind(|column| is_likely(column)).or(columns.last());
+        let mut settings = Settings { source: Source::Own(name), job, dates, ..Settings::default() };
+        if let Some(column) = target {
             let has_slopes =
                 columns.iter().any(|other| other.kind() == Kind::Number && other.name != column.name);
             if column.label_counts().len() > 2 || !has_slopes {
@@ -39,7 +43,8 @@ impl Work {
             }
             settings.target = column.name.clone();
         }
-        Self::new(settings, View::default(), Some(Shared::new(table)))
+        let origin = Origin { serial: 0, remarks: Some(Shared::new(remarks)) };
+        Self { origin, ..Self::new(settings, View::default(), Some(Shared::new(table))) }
     }
 
     pub fn name(&self) -> String {
@@ -65,6 +70,6 @@ impl Work {
     }
 
     pub fn holds_dates(&self, column: &str) -> bool {
-        self.origin.remarks.as_ref().is_some_and(|remarks| remarks.dates.iter().any(|name| name == column))
+        self.settings.dates.iter().any(|name| name == column)
     }
 }

@@ -1,7 +1,7 @@
 //! What the reasoning tools ask about, read off the page's state.
 
 use super::{Job, Shared, Work, picture::Stage};
-use crate::formula::{Expr, Input, Node};
+use crate::formula::{Expr, Input, Node, parse};
 use crate::reason::{Cell, Change, RegionOptions, Subject};
 use crate::search::{self, Member};
 use crate::table::{Table, Values};
@@ -67,6 +67,26 @@ impl Work {
         column.is_some_and(|column| column.numbers().is_some()) && self.settings.search.positive.is_none()
     }
 
+    /// The formulas that can be combined, each with its label: the front, those `picked` from an earlier
+    /// one, and the one on show.
+    pub fn combinable(&self, picked: &[String]) -> Vec<(String, String)> {
+        let front = self.front().0.iter();
+        let mut offered: Vec<_> =
+            front.map(|member| (member.text.clone(), member.size.to_string())).collect();
+        for text in picked.iter().chain(&self.view.formula) {
+            if offered.iter().all(|(other, _)| other != text) {
+                let label = match parse(text) {
+                    Ok(expr) if Some(text) != self.view.formula.as_ref() => {
+                        format!("{}, earlier", expr.size())
+                    }
+                    _ => "yours".into(),
+                };
+                offered.push((text.clone(), label));
+            }
+        }
+        offered
+    }
+
     /// The suggested formula and its neighbors on the front, without the much weaker ones.
     pub fn likely_members(&self) -> Vec<String> {
         let (front, suggested) = self.front();
@@ -112,6 +132,17 @@ mod tests {
         assert_eq!(work().read_formula("2x − y²"), Ok("2*x - y^2".into()));
         assert_eq!(work().read_formula("x + w").unwrap_err().span, 4..5);
         assert_eq!(work().read_formula("x*[class = \"a\"]").unwrap_err().span, 3..8);
+    }
+
+    #[test]
+    fn a_picked_formula_stays_on_offer_once_the_front_has_replaced_it() {
+        let mut work = work();
+        let front = vec![Member { text: "x - z".into(), size: 3, ..Member::default() }];
+        work.formulas.output = Some(Shared::new(search::Findings { front, ..Default::default() }));
+        work.view.formula = Some("z".into());
+        let offered = work.combinable(&["x - y".into(), "x - z".into()]);
+        let offered: Vec<_> = offered.iter().map(|(text, label)| format!("{text}: {label}")).collect();
+        assert_eq!(offered, ["x - z: 3", "x - y: 3, earlier", "z: yours"]);
     }
 
     #[test]

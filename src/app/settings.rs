@@ -16,6 +16,8 @@ pub struct Settings {
     pub target: String,
     /// Default: every other usable column.
     pub inputs: Option<Vec<String>>,
+    /// The columns whose numbers are dates, as days since 1899-12-30.
+    pub dates: Vec<String>,
     /// Its own target and inputs are unused: see [`Settings::direction_options`].
     pub directions: DirectionOptions,
     /// Its own target and inputs are unused: see [`Settings::search_options`].
@@ -130,7 +132,7 @@ impl Settings {
         // These were statements about the old target.
         (self.directions.positive, self.search.positive) = (None, None);
         self.search.knowledge = Default::default();
-        self.directions.by = None;
+        (self.directions.by, self.kept.harvested) = (None, None);
         self.target = target;
     }
 
@@ -143,6 +145,7 @@ impl Settings {
     /// directions follow the first.
     pub(super) fn fit(&mut self, table: &Table) {
         let known = |name: &String| table.columns().iter().any(|column| column.name == *name);
+        self.dates.retain(|name| table.column(name).is_ok_and(|column| column.numbers().is_some()));
         if let Some(inputs) = &mut self.inputs {
             let before = inputs.len();
             inputs.retain(known);

@@ -3,6 +3,7 @@
 //! Invariant: the results in [`Work`] were computed from its table and settings.
 
 use super::lesson::Place;
+use super::overview::has_direction;
 use super::{Job, Origin, Progress, Run, Settings, Shared, Status, Ticket, View};
 use crate::directions::{DirectionOptions, Directions};
 use crate::search::{Findings, Member, SearchOptions};
@@ -148,13 +149,15 @@ impl Work {
         self.input_indices.iter().filter_map(|&index| columns.get(index))
     }
 
-    /// The input whose direction is on show: the chosen one, or else the first numeric input.
+    /// The input whose direction is on show: the chosen one, or else the first that has a direction.
     pub fn by(&self) -> Option<String> {
         let mut numeric = self.numeric_inputs();
         if let Some(only) = &self.settings.directions.by {
             numeric.retain(|name| only.contains(name));
         }
-        self.view.by.clone().filter(|by| numeric.contains(by)).or_else(|| numeric.into_iter().next())
+        let found = self.directions.output.iter().flat_map(|found| &found.inputs);
+        let telling = found.filter(|input| has_direction(input)).map(|input| &input.input);
+        self.view.by.iter().chain(telling).find(|by| numeric.contains(by)).or(numeric.first()).cloned()
     }
 
     /// The class where the formula on show is positive, unless the target is a number.

@@ -3,7 +3,7 @@
 use super::lesson::{Error, Lesson, Place, Span, spans};
 use super::*;
 use crate::search::{Findings, Member};
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, read};
 
 fn table() -> Table {
     let column = |name: &str| Column::number(name, vec![0.5, 2.25, 1.75]);
@@ -135,6 +135,33 @@ fn continuing_starts_from_the_front_with_a_new_seed() {
     let [Effect::FindFormulas(_, options, _)] = &effects[..] else { panic!("{effects:?}") };
     assert_eq!((options.seed, &options.knowledge.formulas[..]), (2, &["x".to_owned()][..]));
     assert_eq!(state.formula(), Some("x"));
+}
+
+#[test]
+fn the_first_target_is_neither_notes_nor_a_date() {
+    let text = "dose,effect,checked,Notes\n1,2.5,2026-01-01,\n2,4,2026-01-02,redo\n3,7,2026-01-04,\n4,9,2026-01-09,ok\n5,9,,";
+    let reading = crate::crew::run(1, async |crew| read(text.as_bytes(), &Default::default(), crew).await);
+    let work = Work::of_own_table("lab.csv".into(), reading.unwrap(), Job::Directions);
+    assert_eq!((work.settings.target.as_str(), work.settings.job), ("effect", Job::Directions));
+    assert!(work.holds_dates("checked"));
+}
+
+#[test]
+fn a_harvest_lasts_as_long_as_its_target_and_its_training_rows() {
+    type Change = fn(&mut Settings);
+    let changes: [(Change, bool); 4] = [
+        (|settings| settings.search.seed = 5, true),
+        (|settings| settings.search.holdout = 0.5, false),
+        (|settings| settings.choose_target("x".into()), false),
+        (|settings| settings.source = Source::Example("iris".into()), false),
+    ];
+    for (change, lasts) in changes {
+        let mut state = searched();
+        let harvested = Harvested { ranking: Default::default(), unused: vec!["y".into()], holdout: 0.25 };
+        set(&mut state, |settings| settings.kept.harvested = Some(harvested));
+        set(&mut state, change);
+        assert_eq!(state.settings.harvested().is_some(), lasts);
+    }
 }
 
 fn lesson(steps: &str) -> Result<Lesson, Error> {

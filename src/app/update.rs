@@ -61,7 +61,9 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
         Event::ViewChanged(view) => change_view(state, *view),
         Event::TableEdited(source, table) => {
             remember(state);
-            let settings = Settings { source, ..state.settings.clone() };
+            let mut settings = Settings { source, ..state.settings.clone() };
+            // Paint changes the rows, where other edits only change a column.
+            settings.kept.harvested.take_if(|_| settings.source == Source::Painted);
             let view = View { row: None, leaf: None, ..state.view.clone() };
             let (lesson, origin) = (state.lesson.clone(), state.origin.after_edit(&table));
             let work = Work { lesson, origin, ..Work::new(settings, view, Some(table)) };
@@ -173,6 +175,10 @@ fn replace(state: &mut State, work: Work, effects: &mut Vec<Effect>) {
 /// Drops the choices that the table can't honor.
 fn fit(state: &mut State) {
     let Some(table) = state.table.clone() else { return };
+    // A project or an embed's view may have been made without knowing of them.
+    if let Some(remarks) = state.origin.remarks.clone().filter(|_| state.settings.dates.is_empty()) {
+        state.settings.dates = remarks.dates.clone();
+    }
     state.settings.fit(&table);
     let roles = table.roles(&state.settings.target, state.settings.inputs.as_deref());
     state.input_indices = roles.map(|roles| roles.inputs).unwrap_or_default();
@@ -200,12 +206,16 @@ fn change_settings(state: &mut State, mut settings: Settings, effects: &mut Vec<
     remember(state);
     let old = std::mem::replace(&mut state.settings, settings);
     if old.source != state.settings.source && state.settings.source.is_replayable() {
+        state.settings.kept.harvested = None;
         let view = View { row: None, leaf: None, formula: None, ..state.view.clone() };
         // The user's own table stays saved as a piece of work apart.
         let serial = if old.source.is_replayable() { state.origin.serial } else { next_ticket(state) };
         let (lesson, origin) = (state.lesson.clone(), Origin { serial, remarks: None });
         let work = Work { lesson, origin, ..Work::new(state.settings.clone(), view, None) };
         return replace(state, work, effects);
+    }
+    if old.target != state.settings.target {
+        state.view.level = None;
     }
     if (&old.target, &old.inputs) != (&state.settings.target, &state.settings.inputs) {
         fit(state);

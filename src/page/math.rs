@@ -9,6 +9,8 @@ use web_sys::Element;
 const MATHML: Option<&str> = Some("http://www.w3.org/1998/Math/MathML");
 /// About as many letters as fit across a phone.
 const LONGEST_PIECE: usize = 20;
+/// A fraction or a power can't wrap, so one with a longer part is written on the line.
+const LONGEST_STACKED: usize = 40;
 
 /// The formula as mathematics that wraps between terms, with its text as its accessible name.
 pub fn typeset(formula: &str) -> AnyView {
@@ -47,8 +49,32 @@ fn break_up(math: Math, pieces: &mut Vec<Vec<Math>>) {
                 break_up(part, pieces);
             }
         }
+        Math::Group("mfrac", parts) if parts.iter().any(|part| letters(part) > LONGEST_STACKED) => {
+            for (index, part) in parts.into_iter().enumerate() {
+                pieces.extend((index > 0).then(|| vec![Math::Group("mrow", Vec::new()), sign("/")]));
+                let is_bare = matches!(part, Math::Text(..));
+                break_up(
+                    if is_bare { part } else { Math::Group("mrow", vec![sign("("), part, sign(")")]) },
+                    pieces,
+                );
+            }
+        }
+        // The exponent of a long base goes on its closing bracket.
+        Math::Group("msup", mut parts) if letters(&parts[0]) > LONGEST_STACKED => {
+            if let Math::Group("mrow", base) = &mut parts[0]
+                && let Some(Math::Text(_, closing)) = base.pop_if(|last| matches!(last, Math::Text("mo", _)))
+            {
+                // As an operator, it would sit lower than the other brackets.
+                break_up(std::mem::replace(&mut parts[0], Math::Text("mtext", closing)), pieces);
+            }
+            pieces.last_mut().expect("each term starts a piece").push(Math::Group("msup", parts));
+        }
         _ => pieces.last_mut().expect("each term starts a piece").push(math),
     }
+}
+
+fn sign(text: &str) -> Math {
+    Math::Text("mo", text.into())
 }
 
 fn letters(math: &Math) -> usize {

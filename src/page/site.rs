@@ -30,6 +30,10 @@ pub fn store_after_first_answer(app: App) {
     });
 }
 
+pub async fn text_of(file: &Blob) -> Option<String> {
+    JsFuture::from(file.text()).await.ok()?.as_string()
+}
+
 /// The name may come from a link, so it can't lead out of the folder.
 pub async fn file(folder: &str, name: &str, extension: &str) -> Option<Blob> {
     if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {

@@ -27,6 +27,7 @@ test("the API reads text, bytes and workbooks, and names what is ambiguous", asy
       decoded: await attempt(western, { encoding: "windows-1252" }),
       empty: await attempt(""),
       wrong: await attempt(42),
+      labels: await writeTable(await readTable(new TextEncoder().encode("who,n\n𝑥é,1\nBo,2\n,3").buffer)),
       written: await writeTable(await readTable("=SUM(A1),y\n@a,-1")),
       sampled: cells(await sampleFunction("2 * x", { rows: 1, ranges: { x: [3, 3.001] } })),
     };
@@ -48,6 +49,7 @@ test("the API reads text, bytes and workbooks, and names what is ambiguous", asy
     ],
     empty: expect.stringContaining("empty"),
     wrong: expect.stringContaining("must be a string"),
+    labels: "who,n\n𝑥é,1\nBo,2\n,3\n",
     written: `"'=SUM(A1)",y\n"'@a",-1\n`,
     sampled: [
       ["x", expect.closeTo(3)],

@@ -119,6 +119,8 @@ test("recurring terms become a column, and the loop runs unattended", async ({ p
   await app.show("Knowledge");
   const first = app.list("Recurring terms").first();
   await expect(first).toContainText("On 5 of 5 fronts");
+  await page.reload();
+  await expect(first).toContainText("On 5 of 5 fronts");
   // Every part of the law recurs on every front, so any of them may come first.
   const law = app.list("Recurring terms").filter({ has: page.getByRole("math", { name: /m1.*r/ }) });
   await law.first().getByRole("button", { name: "Make a column" }).click();

@@ -2,10 +2,13 @@
 //!
 //! Invariant: no two ticks of an axis read the same, whatever the units.
 
+use super::calendar;
 use crate::survey::Span;
 
 /// The share of an axis's span that is added at each end, so that no mark is cut.
 const ROOM: f64 = 0.04;
+/// The top of a scale of nines, where a perfect score is drawn too.
+pub(super) const MOST_NINES: f64 = 6.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
@@ -22,6 +25,10 @@ pub enum Scale {
     Count,
     /// Shares from 0 to 1.
     Percent,
+    /// Shares, each placed at its number of nines: 0.9 at 1 and 0.99 at 2.
+    Nines,
+    /// Days since 1899-12-30.
+    Date,
     /// Each label stands at its index.
     Labels(Vec<String>),
 }
@@ -44,6 +51,9 @@ impl Axis {
 
     /// The places and texts of ticks that cut `span` into at most about `parts`.
     pub fn ticks(&self, span: Span, parts: f64) -> Vec<(f64, String)> {
+        if self.scale == Scale::Date {
+            return calendar::ticks(span, parts);
+        }
         let step = span.round_step(parts);
         let step = if matches!(self.scale, Scale::Number | Scale::Percent) { step } else { step.max(1.0) };
         let size = span.low.abs().max(span.high.abs());
@@ -62,6 +72,9 @@ impl Axis {
             Scale::Number | Scale::Count => write_number(value, size, step),
             Scale::Percent if value > 1.000_001 => String::new(),
             Scale::Percent => write_number(value * 100.0, size * 100.0, step * 100.0) + "%",
+            Scale::Nines if !(0.0..=MOST_NINES).contains(&value) => String::new(),
+            Scale::Nines => format!("{:.*}", value as usize, 1.0 - libm::exp10(-value)),
+            Scale::Date => calendar::read(value, self.span),
             Scale::Labels(labels) => {
                 labels.get(value.round() as usize).filter(|_| value > -0.5).cloned().unwrap_or_default()
             }
@@ -77,14 +90,8 @@ pub fn rounded(value: f64) -> String {
 /// Writes `value` down to the place of `step`, in the notation that suits numbers as large as `size`.
 fn write_number(value: f64, size: f64, step: f64) -> String {
     if !value.is_finite() {
-        return if value.is_nan() {
-            "undefined"
-        } else if value > 0.0 {
-            "∞"
-        } else {
-            "−∞"
-        }
-        .into();
+        let infinity = if value > 0.0 { "∞" } else { "−∞" };
+        return if value.is_nan() { "undefined" } else { infinity }.into();
     }
     let place = |number: f64| (libm::log10(number) + 1e-9).floor() as i32;
     if value == 0.0 || value.abs() < libm::exp10(place(step).into()) / 2.0 {
@@ -137,6 +144,7 @@ mod tests {
             (-1e-30, 1e-30, Scale::Number, "−1×10⁻³⁰ 0 1×10⁻³⁰"),
             (0.8, 2.1, Scale::Count, "1 2"),
             (0.88, 1.12, Scale::Percent, "90% 100%"),
+            (-0.2, 2.5, Scale::Nines, "0 0.9 0.99"),
             (-1.2, 1.6, Scale::Labels(vec!["a".into(), "b".into()]), "a b"),
         ];
         for (low, high, scale, expected) in cases {

@@ -1,5 +1,6 @@
 //! The small charts: the Pareto front, one row's slope, and the learning curves.
 
+use super::axis::MOST_NINES;
 use super::signs::{MOST_DISCS, SIGN_MARKS};
 use super::{Axis, Body, Chart, Ink, Layer, Mark, Marks, Scale, Scene, Shape, Stroke, Swatch, rounded};
 use crate::app::wording::{self, percent};
@@ -18,14 +19,13 @@ pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, basel
         return Scene::blank(title, "The formulas appear here as they are found.");
     }
     let (name, write) = (wording::metric(metric), |score| wording::score(metric, score));
-    let scale = if metric == Metric::R2 { Scale::Number } else { Scale::Percent };
-    // One wild score would flatten all the others, so it is drawn at the foot.
-    let point = |member: &Member, score: f64| [member.size as f64, score.clamp(-0.25, 1.0)];
+    let (scale, height) = score_scale(front, metric);
+    let point = |member: &Member, score: f64| [member.size as f64, height(score)];
     let train: Vec<_> = front.iter().map(|member| point(member, member.train_score)).collect();
     let test: Vec<_> = front.iter().filter_map(|member| Some(point(member, member.test_score?))).collect();
     let points = [&train[..], &test[..]].concat();
     let sizes = Span { low: 0.0, high: Span::of_axis(&points, 0).high.max(8.0) };
-    let scores = Span::of_axis(&[&points[..], &[[0.0, baseline]]].concat(), 1).padded(0.05);
+    let scores = Span::of_axis(&[&points[..], &[[0.0, height(baseline)]]].concat(), 1).padded(0.05);
 
     let guess = Stroke::dashed(Ink::Muted, 1.2);
     let stairs = train.windows(2).flat_map(|pair| [pair[0], [pair[1][0], pair[0][1]], pair[1]]).collect();
@@ -52,7 +52,7 @@ pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, basel
         describe: Some(Arc::new(move |item| tips[item % tips.len()].clone())),
     };
     let mut layers = vec![
-        Layer::Line(vec![[sizes.at(-1.0), baseline], [sizes.at(2.0), baseline]], guess),
+        Layer::Line([-1.0, 2.0].map(|far| [sizes.at(far), height(baseline)]).into(), guess),
         Layer::Line(test, Stroke::solid(TEST.ink, 1.2).faded(0.6)),
         Layer::Line(stairs, Stroke::solid(TRAIN.ink, 1.8)),
         Layer::Marks(marks),
@@ -65,6 +65,21 @@ pub fn pareto_scene(front: &[Member], shown: Option<&str>, metric: Metric, basel
         legend,
         body: Body::Chart(Chart { axes, layers, lens: None }),
         ..Scene::default()
+    }
+}
+
+/// How scores are drawn, and the height of each.
+fn score_scale(front: &[Member], metric: Metric) -> (Scale, fn(f64) -> f64) {
+    // One wild score would flatten all the others, so it is drawn at the foot.
+    const LOWEST: f64 = -0.25;
+    /// On an even scale, the scores above this look alike.
+    const CLOSE_FIT: f64 = 0.99;
+    match metric {
+        Metric::R2 if front.iter().filter(|member| member.train_score > CLOSE_FIT).count() > 1 => {
+            (Scale::Nines, |score| -libm::log10(1.0 - score.clamp(LOWEST, 1.0)).max(-MOST_NINES))
+        }
+        Metric::R2 => (Scale::Number, |score| score.max(LOWEST)),
+        Metric::Accuracy | Metric::BalancedAccuracy => (Scale::Percent, |score| score),
     }
 }
 

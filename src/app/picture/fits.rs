@@ -1,6 +1,6 @@
 //! The pictures of a formula against the rows: its classes or values behind them, its fit and its residuals.
 
-use super::plane::{FLAGGED, HELD_OUT, VARIANTS, describe_row};
+use super::plane::{FLAGGED, HELD_OUT, VARIANTS};
 use super::stage::Sketch;
 use super::trees::headline;
 use super::{
@@ -147,7 +147,7 @@ impl Stage {
     ) -> impl Fn(usize) -> String + Send + Sync + 'static {
         let (stage, fits, assessment) = (self.clone(), fits.clone(), answers.assessment.clone());
         move |row| {
-            let mut text = describe_row(&stage.table, &[stage.axes[0], stage.axes[1], stage.target], row);
+            let mut text = stage.describe_row(row);
             if let Some(assessment) = &assessment {
                 let class = assessment.classes.get(row).map(|&class| stage.class_name(&fits, class));
                 let answer = class.or(assessment.values.get(row).map(|&value| rounded(value)));

@@ -2,6 +2,7 @@
 
 // What any picture is made of.
 mod axis;
+mod calendar;
 mod diagram;
 mod frame;
 mod raster;
@@ -29,6 +30,7 @@ pub use painting::{Brush, CLASS_NAMES, blank_painting, dab};
 pub use plane::{Held, Plane};
 pub use raster::{Raster, Rgb, mix, pixel, ramp};
 pub use scene::{Body, Chart, Ink, Key, Layer, Mark, Marks, Region, Scene, Shape, Stroke, Swatch};
+pub use signs::SIGN_WORDS;
 pub use stage::{Answers, Fits, Signs, Stage, Topic};
 pub use surface::{HEIGHT, Surface, Turn};
 pub use view::{View, ViewKind};

@@ -1,14 +1,18 @@
 //! Places a table's rows on the plane of two columns, and holds the other columns still.
 
-use super::{Axis, Mark, Marks, Scale, rounded};
-use crate::app::Shared;
-use crate::formula::number_text;
+use super::{Axis, Mark, Marks, Scale, Stage, rounded};
 use crate::survey::{Point, Span};
-use crate::table::{Column, MISSING, Table, Values};
+use crate::table::{Column, MISSING, Values, date_text, number_text};
 use std::sync::Arc;
 
 /// A typical value is judged from about this many rows.
 const SAMPLE: usize = 1000;
+/// The width over which tied rows are spread, where their neighbors are 1 away.
+const BAND: f64 = 0.56;
+const FEWEST_SPREAD: usize = 50;
+const MOST_LEVELS: f64 = 10.0;
+/// About how many positions a slider has.
+const STEPS: f64 = 200.0;
 
 #[derive(Clone)]
 pub struct Plane {
@@ -25,6 +29,8 @@ pub struct Held {
     /// Its span is what a slider covers.
     pub axis: Axis,
     pub value: f64,
+    /// Between a slider's positions.
+    pub step: f64,
 }
 
 /// How a row's mark departs from its kind's plain one, as bits to add to `kind * VARIANTS`.
@@ -34,17 +40,25 @@ pub(super) const HELD_OUT: u16 = 4;
 pub(super) const VARIANTS: u16 = 8;
 
 impl Plane {
-    /// With `span`, numeric axes cover that in place of their values.
-    pub fn new(columns: [&Column; 2], span: Option<Span>) -> Self {
+    /// Numeric columns get the `scales`, and with `span` they cover that in place of their values.
+    pub fn new(columns: [&Column; 2], scales: [Scale; 2], span: Option<Span>) -> Self {
         let mut points = vec![[0.0; 2]; columns[0].rows()];
         let axes = [0, 1].map(|axis| {
             let (column, points) = (columns[axis], &mut points[..]);
             match &column.values {
+                Values::Number(values) if scales[axis] == Scale::Count => {
+                    for row in 0..points.len() {
+                        points[row][axis] = values[row] + jitter(row, axis);
+                    }
+                    let Span { low, high } = Span::of(values);
+                    let span = Span { low: low - BAND / 2.0, high: high + BAND / 2.0 };
+                    Axis::around(&column.name, span, Scale::Count)
+                }
                 Values::Number(values) => {
                     for row in 0..points.len() {
                         points[row][axis] = values[row];
                     }
-                    Axis::around(&column.name, span.unwrap_or_else(|| Span::of(values)), Scale::Number)
+                    Axis::around(&column.name, span.unwrap_or_else(|| Span::of(values)), scales[axis].clone())
                 }
                 Values::Category { labels, codes } => {
                     for row in 0..points.len() {
@@ -93,11 +107,20 @@ impl Plane {
     }
 }
 
-/// Spreads a category's rows evenly over its band, the same way every time.
+/// Whether the numbers are a few whole ones, such as grades or counts, on which rows would hide each other.
+pub(super) fn has_few_levels(values: &[f64]) -> bool {
+    values.len() >= FEWEST_SPREAD && are_whole(values) && Span::of(values).length() <= MOST_LEVELS
+}
+
+fn are_whole(values: &[f64]) -> bool {
+    values.iter().all(|&value| value == value.trunc() || value.is_nan())
+}
+
+/// Spreads the rows of a category or a level evenly over its band, the same way every time.
 fn jitter(row: usize, axis: usize) -> f64 {
     // The plastic number's powers, as fractions of 2³², leave the fewest clumps in two dimensions.
     let share = f64::from((row as u32).wrapping_mul([3_242_174_889, 2_447_445_414][axis])) / 4_294_967_296.0;
-    0.56 * (share - 0.5)
+    BAND * (share - 0.5)
 }
 
 /// A cell as a place on its column's axis.
@@ -110,13 +133,13 @@ fn place(column: &Column, row: usize) -> Option<f64> {
 
 impl Held {
     /// At `chosen`, or else at `row`'s value, or else at the median or the commonest category.
-    pub(super) fn new(column: &Column, chosen: Option<f64>, row: Option<usize>) -> Self {
+    pub(super) fn new(column: &Column, scale: Scale, chosen: Option<f64>, row: Option<usize>) -> Self {
         let rows = (0..column.rows()).step_by(column.rows() / SAMPLE / 2 * 2 + 1);
         let mut places: Vec<_> = rows.filter_map(|row| place(column, row)).collect();
         places.sort_by(f64::total_cmp);
         let (axis, typical) = match &column.values {
             Values::Number(_) => {
-                let axis = Axis { name: column.name.clone(), span: Span::of(&places), scale: Scale::Number };
+                let axis = Axis { name: column.name.clone(), span: Span::of(&places), scale };
                 (axis, places.get(places.len() / 2))
             }
             Values::Category { labels, .. } => {
@@ -126,7 +149,8 @@ impl Held {
         };
         let chosen = chosen.filter(|&value| axis.span.padded(0.01).contains(value));
         let value = chosen.or_else(|| place(column, row?)).or(typical.copied()).unwrap_or(0.0);
-        Self { axis, value }
+        let step = axis.span.round_step(STEPS).max(if are_whole(&places) { 1.0 } else { 0.0 });
+        Self { axis, value, step }
     }
 
     pub fn reading(&self) -> String {
@@ -134,21 +158,25 @@ impl Held {
     }
 }
 
-/// "Row 7", and a line for each of `columns`.
-pub(super) fn describe_row(table: &Shared<Table>, columns: &[usize], row: usize) -> String {
-    let mut text = format!("Row {}", row + 1);
-    for (place, &index) in columns.iter().enumerate() {
-        let column = &table.columns()[index];
-        let cell = match &column.values {
-            _ if columns[..place].contains(&index) => continue,
-            _ if column.is_missing(row) => "missing".into(),
-            Values::Category { labels, codes } => labels[codes[row] as usize].clone(),
-            Values::Number(values) if values[row].fract() == 0.0 => {
-                number_text(values[row]).replace('-', "−")
-            }
-            Values::Number(values) => rounded(values[row]),
-        };
-        text += &format!("\n{}: {cell}", column.name);
+impl Stage {
+    /// "Row 7", and a line for each axis and the target.
+    pub(super) fn describe_row(&self, row: usize) -> String {
+        let columns = [self.axes[0], self.axes[1], self.target];
+        let mut text = format!("Row {}", row + 1);
+        for (place, &index) in columns.iter().enumerate() {
+            let column = self.column(index);
+            let cell = match &column.values {
+                _ if columns[..place].contains(&index) => continue,
+                _ if column.is_missing(row) => "missing".into(),
+                Values::Category { labels, codes } => labels[codes[row] as usize].clone(),
+                Values::Number(values) if self.scale(index) == Scale::Date => date_text(values[row]),
+                Values::Number(values) if values[row].fract() == 0.0 => {
+                    number_text(values[row]).replace('-', "−")
+                }
+                Values::Number(values) => rounded(values[row]),
+            };
+            text += &format!("\n{}: {cell}", column.name);
+        }
+        text
     }
-    text
 }

@@ -115,7 +115,6 @@ pub enum Ink {
     Fall,
     Steady,
     Unknown,
-
     Class(usize),
     /// From the lowest value, 0, to the highest, 255.
     Ramp(u8),

@@ -1,6 +1,6 @@
 //! The map of directions: rows by their sign, the rules' regions, slopes as arrows, and one row's reasons.
 
-use super::plane::{FAINT, FLAGGED, VARIANTS, describe_row};
+use super::plane::{FAINT, FLAGGED, VARIANTS};
 use super::stage::Sketch;
 use super::{
     Answers, Axis, Held, Ink, Layer, Mark, Plane, Region, Scale, Scene, Shape, Signs, Stage, Swatch, Topic,
@@ -21,7 +21,7 @@ pub(super) const SIGN_MARKS: [Mark; 4] = [
     Mark::new(Shape::Ring, Ink::Steady),
     Mark::new(Shape::Question, Ink::Unknown),
 ];
-pub(super) const SIGN_WORDS: [&str; 4] = ["rises", "falls", "steady", "unknown"];
+pub const SIGN_WORDS: [&str; 4] = ["rises", "falls", "steady", "unknown"];
 /// Arrows are thinned to fit the screen anyway, and a wide fit has too many rows to ring.
 const MOST_ARROWS: usize = 10_000;
 pub(super) const MOST_DISCS: usize = 400;
@@ -125,6 +125,15 @@ impl Stage {
         stage
     }
 
+    /// The title and the legend that the methods' maps share.
+    pub fn comparison_heading(&self) -> Option<Scene> {
+        let signs = self.signs()?;
+        let subject = signs.found.as_ref().map_or(self.name(self.target), |found| &found.subject);
+        let legend = SIGN_MARKS.into_iter().zip(SIGN_WORDS).map(|(mark, word)| Swatch::Mark(mark).key(word));
+        let title = format!("How {subject} changes with {}, by four methods", signs.by);
+        Some(Scene { title, legend: legend.collect(), ..Scene::default() })
+    }
+
     fn shows_signs(&self) -> Option<&Signs> {
         self.signs().filter(|signs| {
             !signs.by.is_empty() && matches!(self.view.kind, ViewKind::Map | ViewKind::Compare)
@@ -186,9 +195,9 @@ impl Stage {
         let title = format!("How {} changes with {}", found.subject, signs.by);
         let summary = format!("{} Rows by sign: {}.", input.summary, counts.join("; "));
         if self.view.kind == ViewKind::Compare {
-            // Four plots have little room, and their marks are those of the map.
+            // The four plots share one legend of the signs.
             let method = signs.options.method.name();
-            sketch.legend.retain(|key| matches!(key.swatch, Swatch::Mark(mark) if mark.flagged || mark.shape == Shape::Question));
+            sketch.legend.retain(|key| matches!(key.swatch, Swatch::Mark(mark) if mark.flagged));
             sketch.legend.insert(0, Swatch::None.key(method));
             return self.finish(format!("{method}: {title}"), &summary, sketch, plane, answers);
         }
@@ -200,10 +209,8 @@ impl Stage {
     pub(super) fn bare_map(&self, plane: &Plane, answers: &Answers) -> Scene {
         let mut sketch = Sketch::default();
         let (plain, kinds) = self.target_kinds(&mut sketch, self.is_painted);
-        let (table, columns) = (self.table.clone(), [self.axes[0], self.axes[1], self.target]);
-        sketch
-            .layers
-            .push(Layer::Marks(plane.marks(&plain, kinds, move |row| describe_row(&table, &columns, row))));
+        let stage = self.clone();
+        sketch.layers.push(Layer::Marks(plane.marks(&plain, kinds, move |row| stage.describe_row(row))));
         self.finish(
             format!("The rows, by {} and {}", plane.axes[0].name, plane.axes[1].name),
             "",
@@ -214,8 +221,7 @@ impl Stage {
     }
 
     fn sign_describer(&self, signs: &Signs) -> impl Fn(usize) -> String + Send + Sync + 'static {
-        let (table, columns, signs) =
-            (self.table.clone(), [self.axes[0], self.axes[1], self.target], signs.clone());
+        let (stage, signs) = (self.clone(), signs.clone());
         move |row| {
             let finding = signs.input().map(|input| match input.marks[row].doubt() {
                 Some(doubt) => format!("Unknown, because {}", doubt.reason()),
@@ -225,7 +231,7 @@ impl Stage {
                     SIGN_WORDS[input.marks[row].sign() as usize]
                 ),
             });
-            format!("{}\n{}", describe_row(&table, &columns, row), finding.unwrap_or_default())
+            format!("{}\n{}", stage.describe_row(row), finding.unwrap_or_default())
         }
     }
 
@@ -252,7 +258,6 @@ impl Stage {
                 }
             }
         }
-
         regions
     }
 
@@ -307,9 +312,11 @@ fn spans(conditions: &[Condition], axis: &Axis) -> Vec<Span> {
         conditions.iter().filter(|condition| condition.column == axis.name).map(|condition| &condition.test)
     };
     let Scale::Labels(labels) = &axis.scale else {
+        // The rows of a whole number are spread around it, so a region ends halfway to the next.
+        let edge = |limit: f64| if axis.scale == Scale::Count { limit.floor() + 0.5 } else { limit };
         return vec![tests().fold(Span::ALL, |span, test| match *test {
-            Test::AtMost(limit) => Span { high: span.high.min(limit), ..span },
-            Test::Above(limit) => Span { low: span.low.max(limit), ..span },
+            Test::AtMost(limit) => Span { high: span.high.min(edge(limit)), ..span },
+            Test::Above(limit) => Span { low: span.low.max(edge(limit)), ..span },
             Test::In(_) => span,
         })];
     };

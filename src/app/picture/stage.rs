@@ -3,7 +3,8 @@
 //! Invariant: a [`Stage`] holds all that its scenes depend on and no more, so the plot is redrawn
 //! exactly when two stages differ or a worker answers.
 
-use super::{Body, Chart, Held, Key, Layer, Overlay, Plane, Scene, View, ViewKind, painting};
+use super::plane::has_few_levels;
+use super::{Body, Chart, Held, Key, Layer, Overlay, Plane, Scale, Scene, View, ViewKind, painting};
 use crate::app::{self, Job, Shared, Source, Work};
 use crate::directions::{DirectionOptions, Directions, RowExplanation};
 use crate::formula::{Expr, parse};
@@ -23,6 +24,7 @@ pub struct Stage {
     /// Columns are given by their index.
     pub target: usize,
     pub inputs: Vec<usize>,
+    pub dates: Vec<String>,
     /// Across is an input. Up is another, or the target.
     pub axes: [usize; 2],
     pub kinds: Vec<ViewKind>,
@@ -115,6 +117,7 @@ impl Stage {
             table,
             target,
             inputs,
+            dates: settings.dates.clone(),
             axes,
             kinds: vec![],
             view,
@@ -227,7 +230,20 @@ impl Stage {
 
     pub fn plane(&self) -> Plane {
         let is_canvas = self.is_painted && self.axes.iter().all(|&axis| axis < 2);
-        Plane::new(self.axes.map(|axis| self.column(axis)), is_canvas.then_some(painting::SPAN))
+        // On a curve, a row that is moved aside would seem to miss the line.
+        let may_spread = !is_canvas && !self.is_curve();
+        let scales = self.axes.map(|axis| match self.scale(axis) {
+            Scale::Number if may_spread && self.column(axis).numbers().is_some_and(has_few_levels) => {
+                Scale::Count
+            }
+            scale => scale,
+        });
+        Plane::new(self.axes.map(|axis| self.column(axis)), scales, is_canvas.then_some(painting::SPAN))
+    }
+
+    /// How a numeric column's values are written.
+    pub(super) fn scale(&self, index: usize) -> Scale {
+        if self.dates.contains(&self.column(index).name) { Scale::Date } else { Scale::Number }
     }
 
     /// All the formulas that are drawn.
@@ -249,8 +265,14 @@ impl Stage {
                 self.view.kind == ViewKind::Map && self.view.regions && signs.tests(self.name(*index))
             }
         };
-        let hold =
-            |index| Held::new(self.column(index), self.view.held.get(self.name(index)).copied(), self.row);
+        let hold = |index| {
+            Held::new(
+                self.column(index),
+                self.scale(index),
+                self.view.held.get(self.name(index)).copied(),
+                self.row,
+            )
+        };
         (0..self.table.columns().len()).filter(is_shown).map(hold).collect()
     }
 
@@ -284,6 +306,9 @@ impl Stage {
         let mut note = self.note(answers);
         if self.is_painted && plane.points.is_empty() {
             note += "Drag on the plot to paint rows.";
+        }
+        if plane.axes.iter().any(|axis| axis.scale == Scale::Count) && self.allows_curve() {
+            note += " Tied rows are spread apart.";
         }
         if plane.unplaced > 0 {
             note += &format!(" Not shown: {} with a missing value.", counted(plane.unplaced, "row"));

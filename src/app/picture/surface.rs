@@ -79,7 +79,6 @@ impl Surface {
                 light: light([0, 1, 2].map(|k| c[k] - a[k]), [0, 1, 2].map(|k| d[k] - b[k])),
             });
         }
-
         facets
     }
 }

@@ -141,6 +141,29 @@ fn overlays_ring_rows_and_point_the_way_out() {
 }
 
 #[test]
+fn dates_read_as_dates_and_tied_rows_are_spread() {
+    let mut work = work(Job::Formulas, "side", &["x", "y", "z"]);
+    let cells = |cell: fn(i32) -> i32| (0..400).map(|row| f64::from(cell(row))).collect();
+    let table = work.table.unwrap().with_column(Column::number("x", cells(|row| 46_023 + row))).unwrap();
+    work.table = Some(Shared::new(table.with_column(Column::number("y", cells(|row| row % 3))).unwrap()));
+    (work.settings.dates, work.view.formula) = (vec!["x".into()], Some("x + y".into()));
+    let map = scene(&work, vec![]);
+    assert!(map.description.contains("x from 2026-01-01 to 2027-02-04 across, and y from 0 to 2 up"));
+    let rows = chart(&map).items().unwrap();
+    assert!(rows.describe.as_ref().unwrap()(1).starts_with("Row 2\nx: 2026-01-02\ny: 1\n"));
+    assert!(rows.points[0][1] != rows.points[3][1] && rows.points[3][1].round() == 0.0);
+
+    work.view.stage.x = Some("z".into());
+    work.view.stage.y = Some("y".into());
+    assert!(scene(&work, vec![]).note.contains("at x = 2026-07-20."));
+}
+
+#[test]
+fn the_input_on_show_is_one_with_a_direction() {
+    assert_eq!(work(Job::Directions, "height", &["z", "x", "y"]).by().unwrap(), "x");
+}
+
+#[test]
 fn every_view_of_every_job_is_titled_and_described() {
     for (job, target) in [
         (Job::Directions, "height"),

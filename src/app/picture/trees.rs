@@ -51,7 +51,7 @@ impl Stage {
                 tree::Node::Split(branches) => {
                     diagram.nodes[index].label = branches[0].when.column.clone();
                     for tree::Branch { when, node } in branches {
-                        let answer = when.to_string()[when.column.len() + 1..].replace(" -", " −");
+                        let answer = when.to_string()[when.column.len() + 1..].into();
                         diagram.nodes[*node] = Node { parent: Some(index), answer, ..Node::default() };
                     }
                 }

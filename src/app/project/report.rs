@@ -2,10 +2,14 @@
 //!
 //! Invariant: every text reaches the page through [`escaped`], and the page's policy allows no script.
 
-use crate::app::{Source, Work, wording};
+use crate::app::overview::has_direction;
+use crate::app::scores::{self, Grid};
+use crate::app::{Shared, Source, Work, wording};
 use crate::directions::Directions;
 use crate::formula::{self, Math};
+use crate::reason::{Boundary, Statements};
 use crate::search::{Findings, Member, SearchOptions};
+use crate::slopes::Method;
 use crate::table::wording::{counted, grouped};
 use serde_json::Value;
 
@@ -25,8 +29,18 @@ img { width: 100%; margin: 1rem 0; break-inside: avoid }
 </style>
 "#;
 
-/// Each plot is a title and a PNG as a data URL.
-pub fn write(work: &Work, plots: &[(String, String)]) -> String {
+/// What a report shows beside the work: things that the canvases and the workers have made of it.
+#[derive(Default)]
+pub struct Extras {
+    /// Each is a title and a PNG as a data URL.
+    pub plots: Vec<(String, String)>,
+    /// The formula on show with its scores, and what it means.
+    pub member: Option<Member>,
+    pub rule: Option<Shared<Boundary>>,
+    pub statements: Option<Shared<Statements>>,
+}
+
+pub fn write(work: &Work, extras: &Extras) -> String {
     let title = format!("{}: {}", work.name(), work.settings.target);
     let mut page = HEAD.to_owned() + &element("title", &title) + "<main>" + &element("h1", &title);
     if let Some(table) = &work.table {
@@ -35,11 +49,15 @@ pub fn write(work: &Work, plots: &[(String, String)]) -> String {
     }
     page += &list(work.origin.remarks.iter().flat_map(|remarks| remarks.notes.clone()));
     page.extend(work.directions.output.as_deref().map(directions));
-    page.extend(work.formulas.output.as_deref().map(|found| formulas(work, found)));
-    if !plots.is_empty() {
+    page.extend(work.formulas.output.as_deref().map(|found| formulas(work, found, extras)));
+    if !work.settings.kept.items.is_empty() {
+        page += &element("h2", "Kept");
+        page += &list(work.settings.kept.items.iter().map(|item| item.text.clone()));
+    }
+    if !extras.plots.is_empty() {
         page += &element("h2", "Plots");
     }
-    for (title, image) in plots {
+    for (title, image) in &extras.plots {
         page += &format!("<img alt=\"{}\" src=\"{}\">\n", escaped(title), escaped(image));
     }
     page += &settings(work);
@@ -48,13 +66,18 @@ pub fn write(work: &Work, plots: &[(String, String)]) -> String {
 
 fn directions(found: &Directions) -> String {
     let mut part = element("h2", "Directions");
-    for input in &found.inputs {
+    let (telling, others): (Vec<_>, Vec<_>) = found.inputs.iter().partition(|input| has_direction(input));
+    for input in telling {
         part += &(element("h3", &input.input) + &element("p", &input.summary));
         // A lone rule would only repeat the summary.
         let rules = input.model.iter().filter(|model| model.rules.len() > 1).flat_map(|model| &model.rules);
         let rows =
             rules.map(|rule| vec![rule.text.clone(), grouped(rule.rows), wording::percent(rule.purity)]);
         part += &table(&["Rule", "Rows", "Agreeing"], rows.collect());
+    }
+    if !others.is_empty() {
+        part += &element("h3", "Without a direction");
+        part += &list(others.iter().map(|input| input.summary.clone()));
     }
     let left_out = found
         .left_out
@@ -63,17 +86,36 @@ fn directions(found: &Directions) -> String {
     part + &list(left_out.chain(found.notes.clone()))
 }
 
-fn formulas(work: &Work, found: &Findings) -> String {
-    let mut part = element("h2", "Formulas");
-    if let Some(text) = work.formula() {
-        let meaning = match work.positive() {
-            Some(class) => format!("{} is \"{class}\" where this is above 0:", work.settings.target),
-            None => format!("{} is estimated by:", work.settings.target),
-        };
-        let typeset = formula::parse(text).map(|formula| Math::Group("mrow", formula.typeset()));
-        let typeset = typeset.map_or(escaped(text), |math| mathml(&math));
-        part += &format!("{}<math display=\"block\">{typeset}</math>\n", element("p", &meaning));
+/// The formula on show: what it says, and how often it errs.
+fn chosen_formula(work: &Work, found: &Findings, extras: &Extras) -> Option<String> {
+    let text = work.formula()?;
+    let meaning = match work.positive() {
+        Some(class) => format!("{} is \"{class}\" where this is above 0:", work.settings.target),
+        None => format!("{} is estimated by:", work.settings.target),
+    };
+    let typeset = formula::parse(text).map(|formula| Math::Group("mrow", formula.typeset()));
+    let typeset = typeset.map_or(escaped(text), |math| mathml(&math));
+    let mut part = format!("{}<math display=\"block\">{typeset}</math>\n", element("p", &meaning));
+    if let Some(rule) = &extras.rule {
+        part += &(element("h3", "As a rule") + &element("p", &rule.text));
+        part += &list(rule.notes.iter().chain([&rule.scope]).cloned());
     }
+    if let Some(implied) = extras.statements.as_ref().filter(|implied| !implied.statements.is_empty()) {
+        part += &element("h3", "What it implies");
+        part += &list(implied.statements.iter().map(|statement| statement.text.clone()));
+        part += &element("p", &implied.scope);
+    }
+    for Grid { caption, mut rows } in extras.member.iter().flat_map(|member| scores::errors(found, member)) {
+        let headings = rows.remove(0);
+        part += &element("h3", &caption);
+        part += &table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), rows);
+    }
+    Some(part)
+}
+
+fn formulas(work: &Work, found: &Findings, extras: &Extras) -> String {
+    let mut part = element("h2", "Formulas");
+    part.extend(chosen_formula(work, found, extras));
     let score = |score| wording::score(found.metric, score);
     let scores = |train, test: Option<f64>| [score(train), test.map_or("–".into(), score)];
     let front = |members: &[Member], suggested: usize| {
@@ -84,7 +126,9 @@ fn formulas(work: &Work, found: &Findings) -> String {
         table(&["Formula", "Size", "Training", "Test"], members.iter().enumerate().map(row).collect())
     };
     match &found.by_class {
-        None => part += &front(&found.front, found.suggested),
+        None => {
+            part += &(element("h3", "The best formula of each size") + &front(&found.front, found.suggested))
+        }
         Some(classes) => part.extend(classes.iter().map(|(class, found)| {
             element("h3", &format!("{class} against the rest")) + &front(&found.front, found.suggested)
         })),
@@ -116,7 +160,13 @@ fn settings(work: &Work) -> String {
         add("Sample", serde_json::to_value(sampling));
     }
     if let Some(options) = work.directions.asked.as_deref() {
-        add("Directions", serde_json::to_value(options));
+        let mut options = serde_json::to_value(options);
+        if let Ok(Value::Object(fields)) = &mut options
+            && work.settings.directions.method != Method::Tube
+        {
+            fields.remove("tube");
+        }
+        add("Directions", options);
     }
     if let (Some(asked), Some(found)) = (work.formulas.asked.as_deref(), &work.formulas.output) {
         let replay = SearchOptions { seconds: None, evaluations: Some(found.evaluations), ..asked.clone() };
@@ -143,6 +193,13 @@ fn flatten(name: &str, value: &Value, rows: &mut Vec<Vec<String>>) {
 fn mathml(math: &Math) -> String {
     match math {
         Math::Text(tag, text) => element(tag, text),
+        // Without a math font, browsers draw a root with no sign at all.
+        Math::Group("msqrt", parts) => {
+            format!(
+                "<mrow><mtext>√</mtext><mo>(</mo>{}<mo>)</mo></mrow>",
+                parts.iter().map(mathml).collect::<String>()
+            )
+        }
         Math::Group(tag, parts) => format!("<{tag}>{}</{tag}>", parts.iter().map(mathml).collect::<String>()),
     }
 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::app::{EXAMPLES, Event, Job, Run, Source, State, update};
+use crate::knowledge::{Item, ItemKind};
 use crate::search::{self, Findings, SearchOptions};
 use crate::table::Remarks;
 use proptest::prelude::*;
@@ -23,7 +24,7 @@ fn searched() -> Work {
     let x: Vec<_> = (0..40).map(|row| f64::from(row * 7 % 40) / 8.0).collect();
     let y = x.iter().enumerate().map(|(row, x)| x * x + (row % 5) as f64).collect();
     let table = Table::new(vec![Column::number(HOSTILE, x), Column::number("y", y)]).unwrap();
-    let mut work = Work::of_own_table("mine.csv".into(), table, Job::Formulas);
+    let mut work = Work::of_own_table("mine.csv".into(), table.into(), Job::Formulas);
     work.settings.search.evaluations = Some(5000);
     let found = Shared::new(find(&work));
     work.settings.search = SearchOptions { evaluations: None, seconds: Some(1.0), ..work.settings.search };
@@ -125,7 +126,7 @@ fn damaged_and_oversized_links_are_refused() {
     let noise = (0..30_000).map(|row| libm::sin(f64::from(row))).collect();
     let large = Work::of_own_table(
         "large".into(),
-        Table::new(vec![Column::number("x", noise)]).unwrap(),
+        Table::new(vec![Column::number("x", noise)]).unwrap().into(),
         Job::Formulas,
     );
     assert_eq!(link::write(&large), Err(Error::TooLargeForLink));
@@ -135,7 +136,14 @@ fn damaged_and_oversized_links_are_refused() {
 fn a_report_has_the_findings_and_keeps_text_as_text() {
     let mut work = searched();
     work.settings.source = Source::Own(HOSTILE.into());
-    let page = report::write(&work, &[(HOSTILE.into(), "data:image/png;base64,AAAA".into())]);
+    work.settings.keep(Item::new(ItemKind::Note, format!("Mind {HOSTILE}")));
+    let plots = vec![(HOSTILE.into(), "data:image/png;base64,AAAA".into())];
+    work.view.formula = Some(format!("sqrt(`{HOSTILE}`)"));
+    let member = Some(work.front().0[0].clone());
+    let page = report::write(&work, &report::Extras { plots, member, ..Default::default() });
+    assert!(
+        page.contains("<li>Mind &lt;img") && page.contains("Root mean square error") && page.contains('√')
+    );
     assert_eq!(page.matches("<img").count(), 1);
     assert!(page.contains("<mi>&lt;img src=x onerror=&quot;") && !page.contains("onerror=\""));
     assert!(page.contains("(suggested)") && page.contains("<td>seed</td><td>1</td>"));
@@ -148,10 +156,13 @@ fn any_work() -> impl Strategy<Value = Work> {
     (rows, ".{0,8}", any::<u32>(), 0.0..0.9).prop_map(|(rows, name, seed, holdout)| {
         let numbers = Column::number(&name, rows.iter().map(|row| row.0).collect());
         let labels = Column::category(format!("{name}\n"), rows.iter().map(|row| row.1.as_deref()));
-        let mut work =
-            Work::of_own_table(name.clone(), Table::new(vec![numbers, labels]).unwrap(), Job::Directions);
+        let mut work = Work::of_own_table(
+            name.clone(),
+            Table::new(vec![numbers, labels]).unwrap().into(),
+            Job::Directions,
+        );
         work.settings.search = SearchOptions { seed: seed.into(), holdout, ..SearchOptions::default() };
-        work.view.formula = Some(name);
+        (work.view.formula, work.origin.remarks) = (Some(name), None);
         work
     })
 }

@@ -46,8 +46,9 @@ fn line(
     let app = intake.app;
     let name = StoredValue::new(name);
     let profile = move || profiles.get()?.get(index).cloned();
+    let is_date = app.peek(|state| state.holds_dates(&name.read_value()));
     let kind = Field::new(format!("Kind of {}", name.read_value())).class("unlabeled").select(
-        choices(&[("number", "Number"), ("category", "Category")]),
+        choices(&[("number", if is_date { "Date" } else { "Number" }), ("category", "Category")]),
         move || {
             let kind = app.with(|state| Some(state.table.as_ref()?.columns().get(index)?.kind()));
             if kind == Some(Kind::Category) { "category" } else { "number" }.into()

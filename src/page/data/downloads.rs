@@ -36,15 +36,13 @@ pub fn buttons(app: App) -> AnyView {
 
 /// `extension` ends the file's name.
 pub fn download(app: App, table: &Shared<Table>, extension: &str) {
-    let name = app.peek(|state| state.file_name(extension));
-    pool::start(
-        &WriteCsv { dates: Vec::new() },
-        Order { table: Some(&table.0), ..Order::default() },
-        move |report| match report {
+    let (name, dates) = app.peek(|state| (state.file_name(extension), state.settings.dates.clone()));
+    pool::start(&WriteCsv { dates }, Order { table: Some(&table.0), ..Order::default() }, move |report| {
+        match report {
             Report::Done(text) if text.is_ascii() => ui::download(&name, "text/csv", &text),
             Report::Done(text) => ui::download(&name, "text/csv", &[BYTE_ORDER_MARK, &text].concat()),
             Report::Failed(message) => app.notify(message),
             Report::Progress(_) | Report::Partial(_) => {}
-        },
-    );
+        }
+    });
 }

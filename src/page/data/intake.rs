@@ -6,7 +6,7 @@ use super::load;
 use crate::pool::{Job, Progress};
 use crate::{App, later, saving};
 use leptos::{prelude::*, task::spawn_local};
-use slopewise::app::{Event, Shared, Ticket, Work, project};
+use slopewise::app::{Event, Settings, Ticket, Work, project};
 use slopewise::table::{Answer, Outcome, Question, ReadError, ReadOptions, Reading, limits::MAX_BYTES};
 use web_sys::Blob;
 
@@ -131,13 +131,12 @@ impl Intake {
     fn take_in(self, file: File, reading: Reading) {
         let is_reread = untrack(|| self.file()).is_some_and(|shown| shown.bytes == file.bytes);
         let work = self.app.peek(|state| {
-            let mut work = Work::of_own_table(file.name.clone(), reading.table, state.settings.job);
+            let mut work = Work::of_own_table(file.name.clone(), reading, state.settings.job);
             if is_reread
                 && work.table.as_ref().is_some_and(|table| table.index_of(&state.settings.target).is_ok())
             {
-                work.settings = state.settings.clone();
+                work.settings = Settings { dates: work.settings.dates, ..state.settings.clone() };
             }
-            work.origin.remarks = Some(Shared::new(reading.remarks));
             work
         });
         self.show(work);

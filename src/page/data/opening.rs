@@ -2,28 +2,17 @@
 
 use super::intake::Intake;
 use crate::saving::blob_of;
-use crate::ui::{self, Icon, live, when};
+use crate::ui::{self, live, when};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Element, FileList, HtmlInputElement};
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Element, FileList};
 
 const PASTED: &str = "Pasted table";
 
 pub fn file_button(intake: Intake) -> AnyView {
-    let chosen = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        open_first(intake, input.files());
-        // Otherwise choosing the same file again, after editing it, would do nothing.
-        input.set_value("");
-    };
-    view! {
-        <label class="button file small" title="CSV, TSV, text, xlsx, ods or a project. You can also drop it on the page.">
-            {Icon::Upload.view()}
-            "Open file"
-            <input type="file" class="unseen" on:change=chosen />
-        </label>
-    }
-    .into_any()
+    ui::file_button("small", "Open file", "", Box::new(move |file| intake.open(file.name(), file.into())))
+        .attr("title", "CSV, TSV, text, xlsx, ods or a project. You can also drop it on the page.")
+        .into_any()
 }
 
 fn open_first(intake: Intake, files: Option<FileList>) {

@@ -13,7 +13,7 @@ pub fn sheet_picker(intake: Intake) -> AnyView {
             return ().into_any();
         };
         Field::new("Sheet").class("inline").select(
-            remarks.sheets.iter().map(|name| (name.clone(), name.clone())).collect(),
+            ui::named(&remarks.sheets),
             move || remarks.sheet.clone().unwrap_or_default(),
             move |sheet| intake.read_again(|options| options.sheet = Some(sheet)),
         )
@@ -60,7 +60,7 @@ fn option<T: Copy + PartialEq + Send + Sync + 'static>(
     let names = ["Automatic"].into_iter().chain(named.iter().map(|(_, name)| *name));
     let (to_get, to_set) = (named.to_vec(), named.to_vec());
     Field::new(label).select(
-        names.map(|name| (name.into(), name.into())).collect(),
+        ui::named(names),
         move || {
             let chosen = intake.file().and_then(|mut file| *field(&mut file.options));
             to_get

@@ -1,6 +1,7 @@
 //! The Embed dialog: the author's choices, the snippet that they make, and a live preview of it.
 
 use super::site;
+use crate::saving::address;
 use crate::ui::{self, Field, Icon, choices, when};
 use crate::{App, data};
 use leptos::{html::Div, prelude::*};
@@ -70,7 +71,8 @@ pub fn body(app: App) -> AnyView {
                 {form}
                 <textarea readonly rows="5" aria-label="Snippet" prop:value=snippet></textarea>
                 {ui::icon_button("primary", Icon::Code, "Copy snippet", move || ui::copy(&untrack(snippet), said))}
-                <p class="hint" role="status">{move || said.get()}</p>
+                {ui::status(said)}
+                {address::warning_if_local()}
             </div>
             {preview(&work, figure)}
         </div>
@@ -79,13 +81,13 @@ pub fn body(app: App) -> AnyView {
 }
 
 fn own_table(app: App, src: RwSignal<Option<String>>) -> AnyView {
-    let address = Field::new("Address of your table")
+    let field = Field::new("Address of your table")
         .hint("The snippet holds no rows. Put the table on your site, and your page passes it to the figure.")
         .text(move || src.get().unwrap_or_default(), move |text| src.set(Some(text)));
     let download = ui::icon_button("small", Icon::Download, "Download the table", move || {
         app.peek(|state| state.table.clone()).inspect(|table| data::download(app, table, "csv"));
     });
-    view! { {address} {download} }.into_any()
+    view! { {field} {download} }.into_any()
 }
 
 fn question(work: &Work, figure: RwSignal<Figure>) -> AnyView {
@@ -97,7 +99,7 @@ fn question(work: &Work, figure: RwSignal<Figure>) -> AnyView {
         move |name| figure.write().job = named("job", &JOBS, &name).ok(),
     );
     let target = Field::new("Target").select(
-        columns.map(|column| (column.name.clone(), column.name.clone())).collect(),
+        ui::named(columns.map(|column| &column.name)),
         move || figure.read().target.clone().unwrap_or(target.clone()),
         move |name| figure.write().target = Some(name),
     );

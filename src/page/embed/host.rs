@@ -62,7 +62,7 @@ fn listen(app: App, figure: Figure) {
         let (options, figure) = (figure.reading.clone(), figure.clone());
         let done = move |outcome| match outcome {
             Ok(Outcome::Read(reading)) => {
-                open(app, &figure, Some(Work::of_own_table(name.clone(), reading.table, Job::Directions)));
+                open(app, &figure, Some(Work::of_own_table(name.clone(), reading, Job::Directions)));
             }
             Ok(Outcome::Ask(question)) => {
                 app.notify(format!(

@@ -1,11 +1,12 @@
 //! The directions found: an overview of the inputs, and the rules of the one on show.
 
-use crate::ui::{self, Field, choices, fold, live, when};
+use crate::ui::{self, Field, fold, live, when};
 use crate::{App, later};
 use leptos::prelude::*;
+use slopewise::app::overview::{has_direction, signs};
 use slopewise::app::wording::{count, counted, percent};
 use slopewise::app::{Model, Panel, Shared};
-use slopewise::directions::{Directions, InputDirections, Rule};
+use slopewise::directions::{Directions, Rule};
 use slopewise::slopes::{Doubt, Sign};
 
 /// With more inputs than this, those with a direction come first and the rest are folded away.
@@ -67,7 +68,7 @@ fn placeholder(app: App) -> AnyView {
 
 fn model_picker(app: App, model: Memo<Model>) -> AnyView {
     Field::new("Sum up").class("unlabeled").segments(
-        choices(&MODELS.map(|(_, name)| (name, name))),
+        ui::named(MODELS.map(|(_, name)| name)),
         move || MODELS[model.get() as usize].1.into(),
         move |chosen| {
             let found = MODELS.into_iter().find(|(_, name)| *name == chosen);
@@ -79,10 +80,8 @@ fn model_picker(app: App, model: Memo<Model>) -> AnyView {
 fn overview(app: App, found: &Shared<Directions>, model: Model, by: Memo<Option<String>>) -> AnyView {
     let mut order: Vec<_> = (0..found.inputs.len()).collect();
     if order.len() > MOST_LISTED {
-        let moves = |&index: &usize| {
-            signs(&found.inputs[index]).iter().any(|sign| matches!(sign, Sign::Rises | Sign::Falls))
-        };
-        let (moving, still): (Vec<_>, Vec<_>) = order.into_iter().partition(moves);
+        let (moving, still): (Vec<_>, Vec<_>) =
+            order.into_iter().partition(|&index| has_direction(&found.inputs[index]));
         order = [moving, still].concat();
     }
     let rest = order.split_off(order.len().min(MOST_LISTED));
@@ -96,15 +95,6 @@ fn overview(app: App, found: &Shared<Directions>, model: Model, by: Memo<Option<
     let more =
         (!rest.is_empty()).then(|| fold(counted(rest.len(), "more input"), false, move || list(&rest)));
     view! { {first} {more} }.into_any()
-}
-
-/// The signs that an input's rules give or, without rules, its commonest sign.
-fn signs(input: &InputDirections) -> Vec<Sign> {
-    let given = |&sign: &Sign| match &input.model {
-        Some(model) => model.rules.iter().any(|rule| rule.sign() == sign),
-        None => input.counts.iter().max() == Some(&input.counts[sign as usize]),
-    };
-    Sign::ALL.into_iter().filter(given).collect()
 }
 
 fn input(
@@ -206,7 +196,7 @@ fn verb(sign: Sign) -> &'static str {
     ["rising", "falling", "steady", "unknown"][sign as usize]
 }
 
-fn badge(sign: Sign) -> AnyView {
+pub fn badge(sign: Sign) -> AnyView {
     view! { <span class=format!("sign {}", verb(sign)) aria-hidden="true">{sign.symbol().to_string()}</span> }
         .into_any()
 }

@@ -2,7 +2,7 @@
 
 use super::scores;
 use crate::ui::{self, Field, fold, live, when};
-use crate::{App, knowledge, math, stage};
+use crate::{App, knowledge, math, reasoning, stage};
 use leptos::prelude::*;
 use slopewise::app::wording::{self, count, counted};
 use slopewise::app::{Panel, Shared, Tab};
@@ -48,7 +48,7 @@ fn summary(app: App, member: Memo<Option<Member>>) -> AnyView {
 }
 
 /// The scores of the formula on show. One that isn't on the front is scored by a worker.
-fn member_on_show(app: App) -> Memo<Option<Member>> {
+pub fn member_on_show(app: App) -> Memo<Option<Member>> {
     let on_front = app.select(|state| {
         state.front().0.iter().find(|member| Some(&*member.text) == state.formula()).cloned()
     });
@@ -66,7 +66,7 @@ fn class_picker(app: App) -> AnyView {
         by_class.into_iter().flat_map(|classes| classes.keys().cloned()).collect::<Vec<_>>()
     });
     live(move || {
-        let options: Vec<_> = classes.get().into_iter().map(|class| (class.clone(), class)).collect();
+        let options = ui::named(classes.get());
         if options.is_empty() {
             return ().into_any();
         }
@@ -113,6 +113,7 @@ fn next_steps(app: App) -> AnyView {
     view! {
         <div class="row">
             {ui::button("small", "Interpret this formula", move || app.look(|view| view.tab = Tab::Reasoning))}
+            {reasoning::export::button(app)}
             {knowledge::next_steps(app)}
         </div>
     }

@@ -1,7 +1,7 @@
 //! The right column: the run's controls, then the findings and the tools that work on them.
 
 mod controls;
-mod directions;
+pub mod directions;
 pub mod formulas;
 mod scores;
 

@@ -1,9 +1,9 @@
 //! Joins directions and formulas: constraints from directions, a formula's check, and a flip's formula.
 
 use super::errand::{self, Scope};
-use super::{entries, entry, kept, listed_rows, paragraph};
+use super::{entries, entry, kept, listed_rows};
 use crate::ask::Answer;
-use crate::ui::{self, fold, live};
+use crate::ui::{self, fold, live, paragraph};
 use crate::{App, stage};
 use leptos::prelude::*;
 use slopewise::app::Job;
@@ -86,7 +86,7 @@ pub fn slope_check(app: App) -> AnyView {
             found.iter().find(|it| Some(&it.input) == chosen.read().as_ref()).or_else(worst).cloned()
         });
         stage::overlay(app, move || {
-            let Agreement { input, disagree, .. } = shown.get()?;
+            let Agreement { input, disagree, .. } = shown.get().filter(|it| !it.disagree.is_empty())?;
             let rows = disagree.into_iter().map(|row| row as usize).collect();
             Some(Overlay::Rows { label: format!("Disagrees along {input}"), rows })
         });

@@ -1,12 +1,12 @@
 //! Named domains: promoting knowledge to one, applying one to the table, and exchanging them as files.
 
-use super::{adder, entries, entry, library, paragraph, remove_button, row};
-use crate::App;
-use crate::ui::{self, Field, Icon, dialog, live};
+use super::{adder, entries, entry, library, remove_button};
+use crate::ui::{self, Field, dialog, live, paragraph, row};
+use crate::{App, site};
 use leptos::prelude::*;
 use slopewise::knowledge::{ApplyOptions, ColumnMatch, Domain, Library};
 use slopewise::table::wording::{counted, quoted};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 
 /// Knowledge that waits for the user to say which domain it goes to.
 pub type Promoting = RwSignal<Option<Domain>>;
@@ -141,28 +141,17 @@ fn contents(domain: &Domain, outcome: Outcome) -> AnyView {
 }
 
 fn importer(app: App, outcome: Outcome) -> AnyView {
-    let chosen = move |event| {
-        let input: web_sys::HtmlInputElement = event_target(&event);
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // Choosing the same file again must count as a change.
-        input.set_value("");
+    let chosen = move |file: web_sys::File| {
         spawn_local(async move {
             let start = file.slice_with_f64_and_f64(0.0, slopewise::knowledge::LONGEST_FILE as f64 + 1.0);
-            let text = JsFuture::from(start.expect("a file can be sliced").text()).await;
-            match Library::from_json(&text.ok().and_then(|text| text.as_string()).unwrap_or_default()) {
+            let text = site::text_of(&start.expect("a file can be sliced")).await;
+            match Library::from_json(&text.unwrap_or_default()) {
                 Ok(file) => import(app, file, outcome),
                 Err(cause) => _ = outcome.try_set(Some(Err(cause.to_string()))),
             }
         });
     };
-    view! {
-        <label class="button small file">
-            {Icon::Upload.view()}
-            "Import knowledge"
-            <input type="file" class="unseen" accept=".json,.jsonld" on:change=chosen />
-        </label>
-    }
-    .into_any()
+    ui::file_button("small", "Import knowledge", ".json,.jsonld", Box::new(chosen))
 }
 
 fn import(app: App, Library { domains, kept }: Library, outcome: Outcome) {
@@ -190,10 +179,8 @@ fn application(app: App, applying: RwSignal<Option<Domain>>, outcome: Outcome) -
     };
     let target = app.peek(|state| state.settings.target.clone());
     let others = table.columns().iter().map(|column| column.name.clone()).filter(|name| *name != target);
-    let choices: Vec<_> = [(String::new(), "Leave out".into())]
-        .into_iter()
-        .chain(others.map(|name| (name.clone(), name)))
-        .collect();
+    let choices: Vec<_> =
+        [(String::new(), "Leave out".into())].into_iter().chain(ui::named(others)).collect();
     let names = domain.columns();
     let options = RwSignal::new(ApplyOptions { domain, target: Some(target), columns: Default::default() });
     let table = StoredValue::new(table);

@@ -1,8 +1,8 @@
 //! Shows and edits the knowledge that binds the search, and says where it is contradicted.
 
 use super::domains::Promoting;
-use super::{adder, bridge, entries, entry, paragraph, remove_button, row};
-use crate::ui::{self, Field, choices, fold, live, when};
+use super::{adder, bridge, entries, entry, remove_button};
+use crate::ui::{self, Field, fold, live, paragraph, row, when};
 use crate::{App, stage};
 use leptos::prelude::*;
 use slopewise::app::picture::Overlay;
@@ -74,7 +74,7 @@ fn input_line(app: App, column: &str, is_numeric: bool) -> AnyView {
     let offered =
         DIRECTIONS.iter().filter(|(it, _)| is_numeric || matches!(it, None | Some(Direction::Steady)));
     let direction = Field::new(format!("Direction of {column}")).class("unlabeled").select(
-        choices(&offered.map(|&(_, word)| (word, word)).collect::<Vec<_>>()),
+        ui::named(offered.map(|&(_, word)| word)),
         move || {
             let known = app
                 .with(|state| state.settings.search.knowledge.directions.get(&*name.read_value()).copied());

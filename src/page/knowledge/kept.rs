@@ -1,9 +1,9 @@
 //! The table's own knowledge: kept formulas, terms, statements and notes.
 
 use super::domains::Promoting;
-use super::{adder, entries, entry, library, paragraph, remove_button};
+use super::{adder, entries, entry, library, remove_button};
 use crate::App;
-use crate::ui::{self, live};
+use crate::ui::{self, live, paragraph};
 use leptos::prelude::*;
 use slopewise::app::State;
 use slopewise::knowledge::{Item, ItemKind, Library};

@@ -4,13 +4,14 @@
 //! store that can't be read is never written over.
 
 use crate::App;
+use crate::saving::settled;
 use crate::ui;
 use js_sys::Promise;
 use leptos::prelude::*;
 use slopewise::knowledge::Library;
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 
 const KEY: &str = "domains";
 
@@ -32,10 +33,6 @@ pub fn get() -> Library {
 fn read(stored: Option<String>) -> Result<Library, String> {
     let refusal = |cause| format!("The domains saved in this browser can't be read. {cause}");
     stored.map_or(Ok(Library::default()), |text| Library::from_json(&text).map_err(refusal))
-}
-
-async fn settled(promise: Promise) -> Result<JsValue, String> {
-    JsFuture::from(promise).await.map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
 }
 
 async fn reload() -> Result<(), String> {

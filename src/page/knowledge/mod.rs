@@ -9,7 +9,7 @@ mod library;
 mod terms;
 
 use crate::App;
-use crate::ui::{self, fold, live, when};
+use crate::ui::{self, fold, live, row, when};
 pub use bridge::slope_check;
 pub use kept::keep_statement;
 use leptos::prelude::*;
@@ -91,21 +91,12 @@ fn search_again(app: App) {
 
 /// One line of a list: something known, then what can be done with it.
 fn entry(content: AnyView, buttons: Vec<AnyView>) -> AnyView {
-    view! { <li><div class="known">{content}</div><div class="row">{buttons}</div></li> }.into_any()
+    view! { <li><div class="known">{content}</div>{row(buttons)}</li> }.into_any()
 }
 
 fn entries(label: impl Into<String>, lines: Vec<AnyView>) -> AnyView {
     let label: String = label.into();
     (!lines.is_empty()).then(|| view! { <ul class="entries" aria-label=label>{lines}</ul> }).into_any()
-}
-
-fn row(parts: Vec<AnyView>) -> AnyView {
-    view! { <div class="row">{parts}</div> }.into_any()
-}
-
-fn paragraph(text: impl Into<String>) -> AnyView {
-    let text: String = text.into();
-    view! { <p>{text}</p> }.into_any()
 }
 
 fn formula(text: &str) -> AnyView {

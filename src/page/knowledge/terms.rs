@@ -1,33 +1,24 @@
 //! Meta-variables: the terms and inputs that recur when the search is repeated.
 
-use super::errand::{self, Scope};
-use super::{entries, entry, kept, row};
+use super::errand;
+use super::{entries, entry, kept};
 use crate::App;
-use crate::ui::{self, live};
+use crate::ui::{self, live, row};
 use leptos::prelude::*;
-use slopewise::app::Shared;
+use slopewise::app::Harvested;
 use slopewise::knowledge::{Harvest, HarvestOptions, Item, ItemKind, Recurrence};
 use slopewise::sample::ComputedColumn;
 use slopewise::table::wording::quoted;
 
-const MOST_SHOWN: usize = 8;
-
-thread_local!(static HARVEST: ArcRwSignal<Option<(Scope, Shared<Harvest>)>> = ArcRwSignal::default());
-
-fn harvest_in(scope: &Scope) -> Option<Shared<Harvest>> {
-    HARVEST.with(|last| last.get()).filter(|(then, _)| then == scope).map(|(_, harvest)| harvest)
-}
-
-fn remember(app: App, harvest: Shared<Harvest>) {
-    HARVEST.with(|last| last.set(Some((app.peek(Scope::of), harvest))));
-}
+/// The ranking is part of the work, and so of its links.
+const MOST_KEPT: usize = 8;
 
 pub fn has_harvest(app: App) -> bool {
-    harvest_in(&app.peek(Scope::of)).is_some()
+    app.peek(|state| state.settings.harvested().is_some())
 }
 
 pub fn section(app: App) -> AnyView {
-    let scope = app.select(Scope::of);
+    let harvested = app.select(|state| state.settings.harvested().cloned());
     let search_again = move |harvest: &Harvest| {
         app.set(|settings| settings.learn(|known| *known = harvest.knowledge.clone()));
         super::show_search(app);
@@ -39,7 +30,7 @@ pub fn section(app: App) -> AnyView {
             ui::button("small", "Repeat, then search with what recurs", move || harvest(app, search_again)),
         ]),
         errand::status(app),
-        live(move || harvest_in(&scope.read()).map(|harvest| results(app, &harvest)).into_any()),
+        live(move || harvested.get().map(|harvest| results(app, &harvest)).into_any()),
     ]
     .into_any()
 }
@@ -54,15 +45,18 @@ fn harvest(app: App, then: impl Fn(&Harvest) + 'static) {
     search.seconds = search.seconds.map(|seconds| seconds * runs as f64);
     search.evaluations = search.evaluations.map(|count| count * runs as u64);
     errand::start(app, &options, move |harvest| {
-        let harvest = Shared::new(harvest);
-        remember(app, harvest.clone());
+        let (mut ranking, unused) = (harvest.ranking.clone(), harvest.unused.clone());
+        ranking.terms.truncate(MOST_KEPT);
+        app.set(|settings| {
+            settings.kept.harvested = Some(Harvested { ranking, unused, holdout: settings.search.holdout });
+        });
         then(&harvest);
     });
 }
 
-fn results(app: App, harvest: &Shared<Harvest>) -> AnyView {
+fn results(app: App, harvest: &Harvested) -> AnyView {
     let ranking = &harvest.ranking;
-    let terms: Vec<_> = ranking.terms.iter().take(MOST_SHOWN).map(|term| line(app, harvest, term)).collect();
+    let terms: Vec<_> = ranking.terms.iter().map(|term| line(app, ranking.fronts, term)).collect();
     let counts = |it: &Recurrence| {
         vec![it.text.clone(), it.fronts.to_string(), it.suggested.to_string(), it.formulas.to_string()]
     };
@@ -82,12 +76,9 @@ fn results(app: App, harvest: &Shared<Harvest>) -> AnyView {
     .into_any()
 }
 
-fn line(app: App, harvest: &Shared<Harvest>, term: &Recurrence) -> AnyView {
-    let (item, harvest) = (StoredValue::new(Item::new(ItemKind::Term, &term.text)), harvest.clone());
-    let caption = format!(
-        "On {} of {} fronts, and in {} suggested",
-        term.fronts, harvest.ranking.fronts, term.suggested
-    );
+fn line(app: App, fronts: usize, term: &Recurrence) -> AnyView {
+    let item = StoredValue::new(Item::new(ItemKind::Term, &term.text));
+    let caption = format!("On {} of {fronts} fronts, and in {} suggested", term.fronts, term.suggested);
     let is_new = move || {
         app.with(|state| {
             state.table.as_ref().is_some_and(|table| table.column(&item.read_value().text).is_err())
@@ -95,8 +86,7 @@ fn line(app: App, harvest: &Shared<Harvest>, term: &Recurrence) -> AnyView {
     };
     let use_term =
         ui::button("small", "Use", move || app.set(|settings| settings.use_item(&item.get_value())));
-    let make_column =
-        ui::button("small", "Make a column", move || add_column(app, item.get_value().text, harvest.clone()));
+    let make_column = ui::button("small", "Make a column", move || add_column(app, item.get_value().text));
     let buttons = vec![
         kept::button(app, move || item.try_get_value()),
         ui::enabled(use_term, move || app.with(|state| state.settings.can_use(&item.read_value()))),
@@ -105,14 +95,12 @@ fn line(app: App, harvest: &Shared<Harvest>, term: &Recurrence) -> AnyView {
     entry(vec![super::formula(&term.text), ui::hint(caption)].into_any(), buttons)
 }
 
-fn add_column(app: App, term: String, harvest: Shared<Harvest>) {
+fn add_column(app: App, term: String) {
     let Some(table) = app.peek(|state| state.table.clone()) else { return };
     errand::start(app, &ComputedColumn { name: term.clone(), formula: term.clone() }, move |column| {
         if let Err(message) = crate::data::put(app, &table, column) {
             return errand::fail(app, message);
         }
         app.set(|settings| settings.inputs.iter_mut().for_each(|inputs| inputs.push(term.clone())));
-        // One more column changes no training row, so the harvest stands.
-        remember(app, harvest.clone());
     });
 }

@@ -1,11 +1,11 @@
 //! The dialog that lists the site's lessons, and opens or starts a teacher's own.
 
-use super::{fetch, fetch_text, go, text_of};
-use crate::App;
+use super::{fetch, fetch_text, go};
 use crate::ui::{self, Icon, live};
+use crate::{App, site};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::{Shared, lesson::Lesson};
-use web_sys::{File, HtmlInputElement, MouseEvent};
+use web_sys::{File, MouseEvent};
 
 const LARGEST_FILE_BYTES: f64 = 1e6;
 
@@ -58,11 +58,7 @@ async fn fetch_all() -> Result<Vec<Shared<Lesson>>, String> {
 
 fn own(app: App, open: RwSignal<bool>) -> AnyView {
     let failure = RwSignal::new(None::<String>);
-    let chosen = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // So that the same file can be chosen again once it is mended.
-        input.set_value("");
+    let chosen = move |file| {
         spawn_local(async move {
             match read(file).await {
                 Ok(lesson) => {
@@ -85,11 +81,7 @@ fn own(app: App, open: RwSignal<bool>) -> AnyView {
     view! {
         <h3>"For teachers"</h3>
         <div class="row">
-            <label class="button file">
-                {Icon::Upload.view()}
-                "Open a lesson file"
-                <input type="file" class="unseen" accept=".json" on:change=chosen />
-            </label>
+            {ui::file_button("", "Open a lesson file", ".json", Box::new(chosen))}
             {ui::icon_button("", Icon::Download, "Start a lesson from this view", template)}
         </div>
         {live(move || failure.get().map(ui::error).into_any())}
@@ -103,7 +95,7 @@ async fn read(file: File) -> Result<Lesson, String> {
             "This file is over 1 MB, which is too large for a lesson. Choose a lesson's .json file.".into()
         );
     }
-    let json = text_of(&file).await;
+    let json = site::text_of(&file).await;
     Lesson::read(None, &json.ok_or("The file could not be read. Choose it again.")?)
         .map_err(|error| error.to_string())
 }

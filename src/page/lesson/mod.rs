@@ -8,7 +8,6 @@ use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::lesson::{Lesson, Place, Span, spans};
 use slopewise::app::{Event, Shared};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 
 /// For the header.
 pub fn button(app: App) -> AnyView {
@@ -58,11 +57,7 @@ async fn fetch(id: String) -> Result<Lesson, String> {
 }
 
 async fn fetch_text(name: &str, extension: &str) -> Option<String> {
-    text_of(&site::file("lessons", name, extension).await?).await
-}
-
-async fn text_of(file: &web_sys::Blob) -> Option<String> {
-    JsFuture::from(file.text()).await.ok()?.as_string()
+    site::text_of(&site::file("lessons", name, extension).await?).await
 }
 
 /// Keeps the address at the link of the step on show, so that Back and Forward walk the steps.

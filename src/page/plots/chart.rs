@@ -72,12 +72,12 @@ fn draw_axes(pen: &Pen, chart: &Chart, window: Window, room: Rect) -> Frame {
         _ => rect.width,
     };
     // A category's name is shortened before any is skipped.
-    while !is_labeled(&across.scale) && widest(&x_ticks) > x_room(&x_ticks) {
+    while !is_labeled(&across.scale) && x_ticks.len() > 1 && widest(&x_ticks) > x_room(&x_ticks) {
         parts *= 0.8;
         x_ticks = across.ticks(window[0], parts);
     }
 
-    let rule = Stroke::solid(Ink::Rule, 16.0 / em);
+    let rule = Stroke::solid(Ink::Rule, (16.0 / em).max(1.0));
     for (value, text) in &x_ticks {
         let x = pen.snap(frame.to_screen([*value, window[1].low])[0]);
         pen.line(&[[x, rect.top], [x, rect.bottom() + 0.3 * em]], rule.faded(0.6));

@@ -8,9 +8,12 @@ use super::surface::draw_surface;
 use super::theme::Theme;
 use slopewise::app::picture::{Body, Frame, Rect, Scene, Turn};
 use slopewise::survey::{Point, Window};
+use std::rc::Rc;
+use web_sys::HtmlCanvasElement;
 
 const SLIDE: Point = [1920.0, 1080.0];
 const SLIDE_EM: f64 = 29.0;
+const GRID_EM: f64 = 23.0;
 
 /// How the viewer has moved a scene.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,13 +49,31 @@ pub fn draw_scene(pen: &Pen, scene: &Scene, camera: Camera, room: Rect, reserved
 }
 
 /// The scene under its title, with type that reads from the back of a hall.
-pub fn slide(scene: &Scene, camera: Camera, theme: &Theme) -> web_sys::HtmlCanvasElement {
-    let (canvas, mut theme) = (new_canvas(), theme.clone());
-    theme.em = SLIDE_EM;
-    let pen = Pen::new(&canvas, SLIDE, 1.0, &theme);
+pub fn slide(scene: &Scene, camera: Camera, theme: &Theme) -> HtmlCanvasElement {
+    titled(&scene.title, theme, &|pen, room| _ = draw_scene(pen, scene, camera, room, 0.0))
+}
+
+/// Scenes two abreast, under the title and the legend of `heading`.
+pub fn grid_slide(heading: &Scene, parts: &[(Rc<Scene>, Camera)], theme: &Theme) -> HtmlCanvasElement {
+    titled(&heading.title, theme, &|pen, room| {
+        let room = draw_legend(pen, &heading.legend, room, 0.0);
+        let pen = Pen { em: GRID_EM, context: pen.context.clone(), ..*pen };
+        let (width, height) = (room.width / 2.0, room.height / parts.len().div_ceil(2) as f64);
+        for (index, (scene, camera)) in parts.iter().enumerate() {
+            let (left, top) =
+                (room.left + (index % 2) as f64 * width, room.top + (index / 2) as f64 * height);
+            let cell = Rect { left, top, width, height }.inset(0.4 * pen.em, pen.em, 0.0, 0.0);
+            draw_scene(&pen, scene, *camera, cell, 0.0);
+        }
+    })
+}
+
+fn titled(title: &str, theme: &Theme, draw: &dyn Fn(&Pen, Rect)) -> HtmlCanvasElement {
+    let canvas = new_canvas();
+    let pen = Pen { em: SLIDE_EM, ..Pen::new(&canvas, SLIDE, 1.0, theme) };
     let page = Rect { left: 0.0, top: 0.0, width: SLIDE[0], height: SLIDE[1] };
     let room = page.inset(1.2 * pen.em, 2.0 * pen.em, pen.em, 1.8 * pen.em);
-    let room = pen.paragraph(&scene.title, room, 2, Align::Left, Type { size: 1.5, ..Type::STRONG });
-    draw_scene(&pen, scene, camera, room.inset(0.3 * pen.em, 0.0, 0.0, 0.0), 0.0);
+    let room = pen.paragraph(title, room, 2, Align::Left, Type { size: 1.5, ..Type::STRONG });
+    draw(&pen, room.inset(0.3 * pen.em, 0.0, 0.0, 0.0));
     canvas
 }

@@ -21,6 +21,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
+use web_sys::{Element, HtmlCanvasElement};
 
 const KEYS: &str =
     "Arrow keys move the view, + and − zoom, 0 resets, and N and P pick the next and previous item.";
@@ -113,6 +114,23 @@ pub fn snapshots() -> Vec<(String, String)> {
 
 fn download(canvas: &Canvas) -> Option<()> {
     let (title, slide) = canvas.slide()?;
+    save(&title, &slide)
+}
+
+/// Downloads the plots inside `holder` as one PNG, under the title and the legend of `heading`.
+pub fn download_together(heading: &Scene, holder: &Element) -> Option<()> {
+    let mut canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
+    let figures = std::iter::successors(holder.first_element_child(), Element::next_element_sibling);
+    let canvas_of = |figure: Element| {
+        Some(canvases.swap_remove(canvases.iter().position(|canvas| *canvas.figure == figure)?))
+    };
+    let canvases: Vec<_> = figures.filter_map(canvas_of).collect();
+    let parts: Vec<_> =
+        canvases.iter().map(|canvas| (canvas.scene.borrow().clone(), canvas.camera.get())).collect();
+    save(&heading.title, &figure::grid_slide(heading, &parts, &*canvases.first()?.theme()?))
+}
+
+fn save(title: &str, slide: &HtmlCanvasElement) -> Option<()> {
     let words: Vec<_> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(10).collect();
     let name = format!("{}.png", words.join("-"));

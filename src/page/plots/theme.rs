@@ -43,7 +43,6 @@ impl Theme {
             Ink::Fall => 6,
             Ink::Steady => 7,
             Ink::Unknown => 8,
-
             Ink::Class(class) => VARIABLES.len() + class % CLASSES,
             Ink::Ramp(level) => return ramp(level),
         }]

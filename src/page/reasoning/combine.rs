@@ -13,21 +13,9 @@ const METHODS: [&str; 4] = ["Best alone", "Voting", "Stacking", "Boosting"];
 /// Keeps `chosen` at the combination on show.
 pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView {
     let app = tools.app;
-    let offered = app.select(|state| {
-        let front = state.front().0.iter().map(|member| (member.text.clone(), member.size.to_string()));
-        let typed = state
-            .view
-            .formula
-            .iter()
-            .filter(|text| state.front().0.iter().all(|member| member.text != **text));
-        front.chain(typed.map(|text| (text.clone(), "yours".into()))).collect::<Vec<_>>()
-    });
-    let (picked, likely) = (RwSignal::new(None::<Vec<String>>), app.select(|state| state.likely_members()));
-    let members = Memo::new(move |_| {
-        let mut members = picked.get().unwrap_or_else(|| likely.get());
-        members.retain(|text| offered.read().iter().any(|(other, _)| other == text));
-        members
-    });
+    let (picked, likely) = (tools.picked, app.select(|state| state.likely_members()));
+    let members = Memo::new(move |_| picked.get().unwrap_or_else(|| likely.get()));
+    let offered = app.select(move |state| state.combinable(picked.read().as_deref().unwrap_or_default()));
     let search = app.select(|state| (!state.formulas.status.is_live()).then(|| state.scoring_options()));
     let is_ready = move || members.read().len() > 1 && search.read().is_some();
     let answer = app.ask(move || {
@@ -53,7 +41,7 @@ pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView 
         )
     };
     let results = move || {
-        let names = METHODS[1..].iter().map(|name| (name.to_string(), name.to_string())).collect();
+        let names = ui::named(METHODS[1..].iter().copied());
         vec![
             answered(answer, table),
             Field::new("On the plot").segments(names, move || method.get(), move |name| method.set(name)),

@@ -1,6 +1,6 @@
 //! The formula as text, with its fault marked in place, and the buttons that change it.
 
-use super::{Tools, display, group};
+use super::{Tools, display};
 use crate::ui::{self, live, when};
 use crate::{App, ask::Answer, math};
 use leptos::prelude::*;
@@ -62,7 +62,7 @@ pub(super) fn editor(tools: Tools) -> AnyView {
     let preview =
         move || read.get().ok().map(|text| display("As mathematics", vec![math::typeset(&text)])).into_any();
     let submit = move || read.get_untracked().into_iter().for_each(|formula| editor.show(formula));
-    vec![editor.text_box(fault, submit), live(preview), group("row", buttons), editor.report()].into_any()
+    vec![editor.text_box(fault, submit), live(preview), ui::row(buttons), editor.report()].into_any()
 }
 
 impl Editor {

@@ -1,8 +1,8 @@
 //! What a formula means inside the ranges: its poles, statements, rule and region.
 
-use super::{Tools, answered, display, list, paragraph, typeset, word};
+use super::{Tools, answered, display, list, typeset, word};
 use crate::knowledge;
-use crate::ui::{self, live};
+use crate::ui::{self, live, paragraph};
 use leptos::prelude::*;
 use slopewise::formula::quoted_name;
 use slopewise::reason::{

@@ -2,7 +2,7 @@
 
 mod combine;
 mod editor;
-mod export;
+pub mod export;
 mod meaning;
 mod predict;
 mod slopes;
@@ -22,6 +22,8 @@ struct Tools {
     subject: Memo<Option<Subject>>,
     /// The columns that the formula uses, each with whether it does so as a number.
     columns: Memo<Vec<(String, bool)>>,
+    /// The formulas picked for a combination. They outlast the folds, which go while a search runs.
+    picked: RwSignal<Option<Vec<String>>>,
 }
 
 impl Tools {
@@ -43,7 +45,7 @@ impl Tools {
         let picker = live(move || match self.numeric_columns() {
             names if names.len() < 2 => ().into_any(),
             names => Field::new(label).class("inline").select(
-                names.into_iter().map(|name| (name.clone(), name)).collect(),
+                ui::named(names),
                 move || chosen.get().unwrap_or_default(),
                 move |name| picked.set(name),
             ),
@@ -64,7 +66,22 @@ pub fn panel(app: App) -> AnyView {
         }
         columns
     });
-    let tools = Tools { app, subject, columns };
+    let picked = RwSignal::new(None);
+    let aim = app.select(|state| {
+        (state.table.clone(), state.settings.target.clone(), state.positive().map(String::from))
+    });
+    // Until a new search reports, there is no class to compare.
+    Effect::new(move |last: Option<Option<_>>| match subject.get() {
+        None => last.flatten(),
+        Some(_) => {
+            let aim = Some(aim.get());
+            if last.flatten() != aim {
+                picked.set(None);
+            }
+            aim
+        }
+    });
+    let tools = Tools { app, subject, columns, picked };
     let is_numeric = app.select(|state| state.has_numeric_target());
     let waiting = move || match app.with(|state| state.formulas.status.is_live()) {
         true => ui::hint("The tools start when the search ends, or when you choose or type a formula."),
@@ -106,7 +123,7 @@ fn folds(tools: Tools, is_numeric: bool) -> AnyView {
         untrack(|| knowledge::slope_check(app)),
         fold("Combine formulas", false, move || combine::combine(tools, combination)),
         fold("Predict for a new table", false, move || predict::predict(tools, combination)),
-        fold("Export", false, move || export::export(tools)),
+        fold("Export", false, move || export::export(app)),
     ]);
     parts.into_any()
 }
@@ -126,15 +143,6 @@ fn answered<T: Send + Sync + 'static>(
 
 fn busy(is_busy: Box<dyn Fn() -> bool + Send>, body: AnyView) -> AnyView {
     view! { <div class="answer stack" aria-busy=move || is_busy().to_string()>{body}</div> }.into_any()
-}
-
-fn paragraph(text: impl Into<String>) -> AnyView {
-    let text: String = text.into();
-    view! { <p>{text}</p> }.into_any()
-}
-
-fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{parts}</div> }.into_any()
 }
 
 fn list(label: &'static str, items: Vec<AnyView>) -> AnyView {

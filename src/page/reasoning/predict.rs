@@ -1,14 +1,14 @@
 //! Applies the formula on show, or the combination on show, to a table from another file.
 
-use super::{Tools, group, paragraph};
+use super::Tools;
 use crate::pool::{self, Order, Report};
-use crate::ui::{self, Icon, live};
+use crate::ui::{self, Icon, live, paragraph};
 use crate::{App, data};
 use leptos::prelude::*;
 use slopewise::app::{Shared, wording::quantity};
 use slopewise::reason::{CombineOptions, Model};
 use slopewise::table::{Column, Outcome, Question, ReadOptions, Table, Values, wording::counted};
-use web_sys::{File, HtmlInputElement};
+use web_sys::File;
 
 const PREVIEW_ROWS: usize = 8;
 
@@ -52,23 +52,17 @@ pub(super) fn predict(tools: Tools, combination: RwSignal<Option<Model>>) -> Any
         progress.set(Some(Progress::Working));
         Some(predictor.apply(&model.get()?.0, table))
     });
-    let chosen = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        file.set_value(input.files().and_then(|files| files.get(0)));
+    let chosen = move |chosen| {
+        file.set_value(Some(chosen));
         predictor.read(ReadOptions::default());
-        input.set_value("");
     };
     let using = move || {
         let source = model.get().map_or("the formula above", |(_, source)| source);
         ui::hint(format!("Uses {source}. The file needs the same input columns, and stays on this device."))
     };
-    let button = view! {
-        <label class="button file small">
-            {Icon::Upload.view()} "Choose a table" <input type="file" class="unseen" on:change=chosen />
-        </label>
-    };
+    let button = ui::file_button("small", "Choose a table", "", Box::new(chosen));
     let result = move || single.error().map_or_else(|| predictor.result(), ui::error);
-    vec![live(using), group("row", vec![button.into_any()]), live(result)].into_any()
+    vec![live(using), ui::row(vec![button]), live(result)].into_any()
 }
 
 impl Predictor {
@@ -113,7 +107,7 @@ impl Predictor {
                     options.accept(choice.answer);
                     ui::button("small", choice.label, move || self.read(options.clone()))
                 });
-                vec![paragraph(question.text), group("row", buttons.collect())].into_any()
+                vec![paragraph(question.text), ui::row(buttons.collect())].into_any()
             }
             Some(Progress::Done(table)) => {
                 let preview = preview(&table);

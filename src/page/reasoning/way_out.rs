@@ -1,8 +1,8 @@
 //! The smallest change that flips the chosen row's class, in words and as an arrow on the plot.
 
-use super::{Tools, answered, paragraph};
+use super::{Tools, answered};
 use crate::stage;
-use crate::ui::{self, Field, live, when};
+use crate::ui::{self, Field, live, paragraph, when};
 use leptos::prelude::*;
 use slopewise::app::{picture::Overlay, reasoning::place_of, wording::quantity};
 use slopewise::reason::{WayOut, WayOutOptions};
@@ -32,7 +32,7 @@ pub(super) fn way_out(tools: Tools) -> AnyView {
     };
     let fixed_field = move || {
         let names: Vec<_> = tools.columns.get().into_iter().map(|(name, _)| name).collect();
-        let choices = names.iter().map(|name| (name.clone(), name.clone())).collect();
+        let choices = ui::named(&names);
         // Fixed inputs that this formula doesn't use stay fixed.
         let set = move |chosen: Vec<String>| {
             app.set(|settings| {

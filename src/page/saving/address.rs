@@ -3,7 +3,8 @@
 //! Invariant: the address never gets the user's own table. Only the share dialog puts that in a link.
 
 use super::storage::Saved;
-use leptos::prelude::window;
+use crate::ui;
+use leptos::prelude::*;
 use slopewise::app::{Work, lesson::Place, project::link};
 use slopewise::worker::{from_js, to_js};
 use wasm_bindgen::JsValue;
@@ -16,6 +17,14 @@ pub fn fragment() -> String {
 pub fn page() -> String {
     let address = window().location().href().unwrap_or_default();
     address.split('#').next().unwrap_or_default().into()
+}
+
+/// Says so if nobody else could follow a link to this copy of the site.
+pub fn warning_if_local() -> AnyView {
+    let is_local =
+        matches!(window().location().hostname().as_deref(), Ok("localhost" | "127.0.0.1" | "[::1]"));
+    let warning = "This copy of Slopewise runs on your own computer, so its address works only here.";
+    is_local.then(|| ui::hint(warning)).into_any()
 }
 
 /// What the present entry holds.

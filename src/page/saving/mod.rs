@@ -13,6 +13,7 @@ use crate::{App, later, lesson};
 pub use file::{blob_of, is_project};
 use leptos::{ev, prelude::*, task::spawn_local};
 use slopewise::app::{EXAMPLES, Event, Work};
+pub use storage::settled;
 
 /// For the header.
 pub fn buttons(app: App) -> AnyView {

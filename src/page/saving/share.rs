@@ -1,10 +1,12 @@
 //! The ways to hand work to someone else: a link, a project file or a report.
 
 use super::{address, file};
-use crate::App;
+use crate::findings::formulas::member_on_show;
 use crate::ui::{self, Field, Icon, live};
+use crate::{App, plots};
 use leptos::{prelude::*, task::spawn_local};
-use slopewise::app::project::{self, Contents, link, report};
+use slopewise::app::project::{self, Contents, link, report, report::Extras};
+use slopewise::reason::{BoundaryOptions, StatementOptions};
 use slopewise::table::wording::grouped;
 
 /// Mail and chat programs begin to cut links at about this length.
@@ -18,8 +20,8 @@ pub fn ways(app: App) -> AnyView {
         {ui::hint("Holds the table, the settings, the results and the knowledge. Open it as you would a table.")}
         {ui::icon_button("", Icon::Download, "Download project", move || download_project(app))}
         <h3>"Report"</h3>
-        {ui::hint("One page with the findings, the plots on show, the settings and the seed.")}
-        {ui::icon_button("", Icon::Download, "Download report", move || download_report(app))}
+        {ui::hint("One page with the findings, what you kept, the plots on show, the settings and the seed.")}
+        {report_button(app)}
     }
     .into_any()
 }
@@ -59,7 +61,8 @@ fn copyable(address: String) -> AnyView {
             <input type="text" readonly aria-label="Link" prop:value=address on:focus=select />
             {ui::icon_button("primary", Icon::Link, "Copy link", copy)}
         </div>
-        <p class="hint" role="status">{move || said.get()}</p>
+        {ui::status(said)}
+        {address::warning_if_local()}
     }
     .into_any()
 }
@@ -72,8 +75,19 @@ fn download_project(app: App) {
     });
 }
 
-fn download_report(app: App) {
-    let plots = crate::plots::snapshots();
-    let (name, page) = app.peek(|state| (state.file_name("html"), report::write(state, &plots)));
-    ui::download(&name, "text/html", page.as_bytes());
+fn report_button(app: App) -> AnyView {
+    // The boundary of a numeric formula is only a level that the user is trying out.
+    let subject = app.select(|state| state.subject().filter(|_| !state.has_numeric_target()));
+    let in_plane = Memo::new(move |_| subject.get().and_then(|_| app.peek(|state| state.subject_in_plane())));
+    let rule = app.ask(move || Some(BoundaryOptions { subject: in_plane.get()?.subject, input: None }));
+    let statements = app.ask(move || Some(StatementOptions { subject: subject.get()? }));
+    let member = member_on_show(app);
+    let download = move || {
+        let (plots, member) = (plots::snapshots(), member.get_untracked());
+        let extras = Extras { plots, member, rule: rule.get(), statements: statements.get() };
+        let (name, page) = app.peek(|state| (state.file_name("html"), report::write(state, &extras)));
+        ui::download(&name, "text/html", page.as_bytes());
+    };
+    let button = ui::icon_button("", Icon::Download, "Download report", download);
+    ui::enabled(button, move || !rule.is_waiting() && !statements.is_waiting())
 }

@@ -38,7 +38,8 @@ pub struct Saved {
     pub when: String,
 }
 
-async fn settled(promise: Promise) -> Result<JsValue, String> {
+/// The result of a call to storage, or what its error says.
+pub async fn settled(promise: Promise) -> Result<JsValue, String> {
     JsFuture::from(promise).await.map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
 }
 

@@ -1,7 +1,6 @@
 //! The settings of the directions job.
 
-use super::named;
-use crate::ui::{self, Field, fold, live, when};
+use crate::ui::{self, Field, fold, live, named, when};
 use crate::{App, later};
 use leptos::prelude::*;
 use slopewise::slopes::Method;
@@ -9,7 +8,7 @@ use slopewise::slopes::Method;
 pub fn settings(app: App) -> AnyView {
     let method = app.select(|state| state.settings.directions.method);
     let methods = Field::new("Method").select(
-        named(Method::ALL.map(|method| method.name().into())).collect(),
+        named(Method::ALL.map(|method| method.name())),
         move || method.get().name().into(),
         move |name| {
             let method = Method::ALL.into_iter().find(|method| method.name() == name);

@@ -65,8 +65,3 @@ pub fn data_section(app: App) -> AnyView {
         vec![live(picker), live(move || ui::hint(about.get())), data::buttons(app)].into_any(),
     )
 }
-
-/// Names that stand for themselves.
-fn named(names: impl IntoIterator<Item = String>) -> impl Iterator<Item = Choice> {
-    names.into_iter().map(|name| (name.clone(), name))
-}

@@ -1,8 +1,8 @@
 //! The question: which job, about which column, from which inputs.
 
-use super::{named, section};
+use super::section;
 use crate::App;
-use crate::ui::{self, Field, choices, live};
+use crate::ui::{self, Field, choices, live, named};
 use leptos::prelude::*;
 use slopewise::app::{Job, Settings, State};
 use slopewise::table::Values;
@@ -42,7 +42,7 @@ pub fn columns_section(app: App) -> AnyView {
     let target = app.select(|state| state.settings.target.clone());
     let targets = move || {
         Field::new("Target").select(
-            named(columns.get()).collect(),
+            named(columns.get()),
             move || target.get(),
             move |name| {
                 app.set(|settings| settings.choose_target(name));
@@ -106,7 +106,7 @@ fn inputs(app: App, columns: Memo<Vec<String>>, target: Memo<String>) -> AnyView
                 </div>
             }
         });
-        let chips = Field::new("Inputs").chips(named(candidates).collect(), move || used.get(), choose);
+        let chips = Field::new("Inputs").chips(named(candidates), move || used.get(), choose);
         view! { <div class="inputs">{chips}{shortcuts}</div> }.into_any()
     })
 }

@@ -2,16 +2,33 @@
 
 use super::Show;
 use crate::ask::Answer;
-use crate::plots::Hooks;
-use leptos::prelude::*;
-use slopewise::app::picture::{Answers, Plane, Scene, Stage, learning_scene};
-use slopewise::slopes::Method;
+use crate::findings::directions::badge;
+use crate::plots::{self, Hooks};
+use crate::ui::{self, Icon};
+use leptos::{html::Div, prelude::*};
+use slopewise::app::picture::{Answers, Plane, SIGN_WORDS, Scene, Stage, learning_scene};
+use slopewise::slopes::{Method, Sign};
 use slopewise::survey::Truth;
 
 pub fn methods(show: Show) -> AnyView {
     let truth = show.app.ask(move || show.stage.get()?.truth_options());
     let plots: Vec<_> = Method::ALL.into_iter().map(|method| method_plot(show, method, truth)).collect();
-    view! { <div class="comparison">{plots}</div> }.into_any()
+    let grid = NodeRef::<Div>::new();
+    let download = move || {
+        let heading = show.stage.get_untracked()?.comparison_heading()?;
+        plots::download_together(&heading, &grid.get_untracked()?.into())
+    };
+    let by = move || Some(format!("With {}:", show.stage.get()?.signs()?.by));
+    let key = |sign| view! { <span>{badge(sign)}{SIGN_WORDS[sign as usize]}</span> }.into_any();
+    view! {
+        <div class="row comparison-key">
+            <strong>{by}</strong>
+            {Vec::from(Sign::ALL.map(key))}
+            {ui::icon_button("quiet small icon-only", Icon::Download, "Download as PNG", move || _ = download())}
+        </div>
+        <div class="comparison" node_ref=grid>{plots}</div>
+    }
+    .into_any()
 }
 
 fn method_plot(show: Show, method: Method, truth: Answer<Truth>) -> AnyView {

@@ -1,19 +1,15 @@
 //! The stage's toolbar, and the sliders that hold the other inputs.
 
 use super::Show;
-use crate::ui::{Choice, Field, live, when};
+use crate::ui::{Choice, Field, live, named, when};
 use leptos::prelude::*;
 use slopewise::app::Panel;
 use slopewise::app::picture::{Held, Scale, Stage, View, ViewKind};
 
-/// A slider's positions.
-const STEPS: f64 = 200.0;
-
 type Choices = fn(&Stage) -> Vec<Choice>;
 
 pub fn toolbar(show: Show) -> AnyView {
-    let kinds =
-        |stage: &Stage| stage.kinds.iter().map(|&kind| (label(kind).into(), label(kind).into())).collect();
+    let kinds = |stage: &Stage| named(stage.kinds.iter().map(|&kind| label(kind)));
     let kind_field = move |choices| {
         Field::new("View").class("unlabeled").segments(
             choices,
@@ -73,7 +69,7 @@ fn axis_choices(stage: &Stage, axis: usize) -> Vec<Choice> {
     let target = (axis == 1 && stage.allows_curve()).then_some(stage.target);
     let columns =
         stage.inputs.iter().copied().chain(target).filter(|_| stage.has_axes() && stage.inputs.len() > 1);
-    columns.map(|column| (stage.name(column).into(), stage.name(column).into())).collect()
+    named(columns.map(|column| stage.name(column)))
 }
 
 fn axis_field(show: Show, axis: usize, choices: Vec<Choice>) -> AnyView {
@@ -116,7 +112,7 @@ pub fn sliders(show: Show) -> AnyView {
     })
 }
 
-fn slider(show: Show, held: Memo<Vec<Held>>, index: usize, Held { axis, .. }: Held) -> AnyView {
+fn slider(show: Show, held: Memo<Vec<Held>>, index: usize, Held { axis, step, .. }: Held) -> AnyView {
     let (field, name, span) = (Field::new(&axis.name).class("inline"), axis.name, axis.span);
     let value = move || held.read().get(index).map_or(0.0, |held| held.value);
     let hold = move |value: f64| show.app.look(|view| _ = view.stage.held.insert(name.clone(), value));
@@ -128,7 +124,6 @@ fn slider(show: Show, held: Memo<Vec<Held>>, index: usize, Held { axis, .. }: He
             move |code| hold(code.parse().unwrap_or(0.0)),
         );
     }
-    let step = span.round_step(STEPS);
     let reach = (span.low / step).ceil() * step..=(span.high / step).floor() * step;
     let reading = move || held.read().get(index).map(Held::reading).into_any();
     view! { <div class="row">{field.slider(reach, step, value, hold)}<span>{live(reading)}</span></div> }

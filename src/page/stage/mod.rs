@@ -106,7 +106,8 @@ impl Show {
             Some(renewed(old.and_then(Option::as_ref), new))
         });
         // Placing a million rows takes a while, so it is redone only for another table or other axes.
-        let placing = Memo::new(move |_| stage.get().map(|stage| (stage.table.clone(), stage.axes)));
+        let placing =
+            Memo::new(move |_| stage.get().map(|stage| (stage.table.clone(), stage.axes, stage.target)));
         let plane = Memo::new(move |_| {
             placing.get()?;
             Some(Shared::new(stage.get_untracked()?.plane()))

@@ -16,6 +16,11 @@ pub fn choices(pairs: &[(&str, &str)]) -> Vec<Choice> {
     pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect()
 }
 
+/// Choices that stand for themselves.
+pub fn named(names: impl IntoIterator<Item: Into<String>>) -> Vec<Choice> {
+    names.into_iter().map(Into::into).map(|name: String| (name.clone(), name)).collect()
+}
+
 /// `Field::new("Seed").hint("…").integer(0.0..=9.0, get, set)`.
 pub struct Field {
     id: String,
@@ -71,6 +76,15 @@ impl Field {
             set(text);
             Ok(())
         }))
+    }
+
+    /// Like [`Field::text`], but `take` may refuse, saying why.
+    pub fn checked_text(
+        self,
+        get: impl Fn() -> String + Send + Sync + 'static,
+        take: impl Fn(String) -> Result<(), String> + 'static,
+    ) -> AnyView {
+        self.input("text", Arc::new(get), Box::new(take))
     }
 
     control! {

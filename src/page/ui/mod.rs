@@ -3,11 +3,13 @@
 mod dialog;
 mod download;
 mod field;
+mod file;
 mod icon;
 
 pub use dialog::dialog;
 pub use download::{copy, download, download_blob};
-pub use field::{Choice, Field, choices};
+pub use field::{Choice, Field, choices, named};
+pub use file::file_button;
 pub use icon::Icon;
 use leptos::prelude::*;
 
@@ -73,6 +75,21 @@ pub fn live(body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
 
 fn any_live(body: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     (move || body()).into_any()
+}
+
+pub fn paragraph(text: impl Into<String>) -> AnyView {
+    let text: String = text.into();
+    view! { <p>{text}</p> }.into_any()
+}
+
+/// Parts side by side, wrapping where they must.
+pub fn row(parts: Vec<AnyView>) -> AnyView {
+    view! { <div class="row">{parts}</div> }.into_any()
+}
+
+/// Small print that is read aloud when it changes.
+pub fn status(said: RwSignal<String>) -> AnyView {
+    view! { <p class="hint" role="status">{move || said.get()}</p> }.into_any()
 }
 
 /// A line of small print.

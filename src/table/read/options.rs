@@ -54,6 +54,12 @@ pub struct Reading {
     pub remarks: Remarks,
 }
 
+impl From<Table> for Reading {
+    fn from(table: Table) -> Self {
+        Self { table, remarks: Remarks::default() }
+    }
+}
+
 /// What the table itself doesn't say about its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
