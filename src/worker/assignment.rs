@@ -18,6 +18,8 @@ pub type Finder = fn(&str) -> LocalBoxFuture<'_, Result<Option<Runner>, Failure>
 pub struct Assignment {
     pub(super) start: Start,
     pub(super) table: Rc<Table>,
+    /// Empty until it is loaded.
+    pub(super) file: Vec<u8>,
     pub(super) link: Rc<WorkerLink>,
 }
 
@@ -30,7 +32,8 @@ impl Host for Assignment {
 }
 
 impl Assignment {
-    pub(super) async fn carry_out(self, find: Finder) -> Result<JsValue, Failure> {
+    pub(super) async fn carry_out(mut self, find: Finder) -> Result<JsValue, Failure> {
+        self.file = super::file::load(std::mem::take(&mut self.start.file), &*self.link).await?;
         let output = match self.start.task.as_str() {
             ReadOptions::NAME => self.shortcut::<ReadOptions>().await?,
             DirectionOptions::NAME => self.shortcut::<DirectionOptions>().await?,
@@ -61,7 +64,7 @@ impl Assignment {
 
     fn call<'a, Output>(&'a self, show: &'a dyn Fn(&Output)) -> Call<'a, Output> {
         let crew = Crew::new(&*self.link, self.start.rank, self.start.size);
-        Call { table: &self.table, file: &self.start.file, crew, show }
+        Call { table: &self.table, file: &self.file, crew, show }
     }
 
     fn show(&self, output: &impl Serialize) {

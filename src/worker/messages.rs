@@ -5,6 +5,12 @@ use serde_bytes::ByteBuf;
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen(raw_module = "#www/pool/reply.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = sendReply)]
+    fn send_reply(reply: JsValue);
+}
+
 pub type JobId = u32;
 
 #[derive(Deserialize)]
@@ -38,7 +44,8 @@ pub struct Start {
     #[serde(with = "preserve")]
     pub table: JsValue,
     pub keep: bool,
-    pub file: ByteBuf,
+    #[serde(with = "preserve")]
+    pub file: JsValue,
 }
 
 #[derive(Serialize)]
@@ -77,7 +84,7 @@ pub enum Reply<'a> {
 
 impl Reply<'_> {
     pub fn send(&self) {
-        scope().post_message(&to_js(self)).expect("replies are plain data");
+        send_reply(to_js(self));
     }
 }
 

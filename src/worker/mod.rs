@@ -3,6 +3,7 @@
 //! `www/pool/pool.js` is the other end of the messages.
 
 mod assignment;
+mod file;
 mod link;
 mod messages;
 
@@ -85,7 +86,8 @@ impl Worker {
         let job = start.job;
         let link = Rc::new(WorkerLink::new(job, start.rank));
         let table = self.table_for(&mut start)?;
-        let (work, abort) = abortable(Assignment { start, table, link: link.clone() }.carry_out(self.find));
+        let (work, abort) =
+            abortable(Assignment { start, table, file: Vec::new(), link: link.clone() }.carry_out(self.find));
         let jobs = self.jobs.clone();
         jobs.borrow_mut().push(Job { id: job, link, abort, paused: false });
         wasm_bindgen_futures::spawn_local(async move {

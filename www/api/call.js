@@ -33,7 +33,7 @@ const MISSING = 0xffffffff;
  * @param {Running<any> & Record<string, unknown>} [options] The task's options, and how to run it.
  * @param {object} [context]
  * @param {Table} [context.table]
- * @param {Blob | Uint8Array} [context.file]
+ * @param {Blob | Uint8Array | string} [context.file]
  * @param {boolean} [context.shared] Whether the task can use more than one worker.
  * @param {(output: any) => any} [context.unpack] Converts the result, and each result so far.
  * @returns {Promise<any>}

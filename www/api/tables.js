@@ -42,12 +42,7 @@ const MOST_BYTES_SENT = 500_000_001;
  * @returns {Promise<Table & Remarks>}
  */
 export async function readTable(source, options = {}) {
-  const isBytes = ArrayBuffer.isView(source) || source instanceof ArrayBuffer;
-  if (!(typeof source === "string" || isBytes || source instanceof Blob)) {
-    throw new Error("The source of a table must be a string, a Uint8Array or a Blob.");
-  }
-  const file = new Blob([/** @type {BlobPart} */ (source)]).slice(0, MOST_BYTES_SENT);
-  const { read, ask } = await call("readTable", options, { file });
+  const { read, ask } = await call("readTable", options, { file: fileOf(source) });
   if (ask) {
     /** @type {{ label: string, answer: ReadOptions }[]} */
     const choices = ask.choices;
@@ -55,6 +50,15 @@ export async function readTable(source, options = {}) {
     throw Object.assign(new Error(`${ask.text} Give the option ${remedies.join(", or ")}.`), { choices });
   }
   return { ...unpackTable(read.table), ...read.remarks };
+}
+
+/** @param {unknown} source */
+function fileOf(source) {
+  if (typeof source === "string" || source instanceof Blob) return source.slice(0, MOST_BYTES_SENT);
+  const view = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
+  if (!ArrayBuffer.isView(view))
+    throw new Error("The source of a table must be a string, a Uint8Array or a Blob.");
+  return new Uint8Array(view.buffer, view.byteOffset, Math.min(view.byteLength, MOST_BYTES_SENT));
 }
 
 /**

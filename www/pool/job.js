@@ -65,8 +65,6 @@ export class Job {
   }
 
   async #start() {
-    const { file: given = new Uint8Array() } = this.#order;
-    const file = given instanceof Blob ? new Uint8Array(await given.arrayBuffer()) : given;
     const crew = await this.#pool.crewFor(this.#order);
     if (this.#state === "ended") return;
     const job = (this.#id = ++lastId);
@@ -76,7 +74,7 @@ export class Job {
       if (isLarge) await new Promise((resolve) => setTimeout(resolve));
       // The crew may have been disbanded meanwhile.
       if (this.#crew[rank] !== member || this.#id !== job) return;
-      const seat = { job, rank, size: crew.length, file };
+      const seat = { job, rank, size: crew.length };
       member.start(seat, this.#order, (reply) => this.#receive(rank, reply));
     }
     if (this.#state === "paused") this.pause();

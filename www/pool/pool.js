@@ -13,7 +13,7 @@
  * @property {unknown} options
  * @property {PackedTable} [table]
  * @property {boolean} [keep] The table never changes, so a worker that has it isn't sent it again.
- * @property {Blob | Uint8Array} [file]
+ * @property {Blob | Uint8Array | string} [file]
  * @property {number} [workers]
  * @property {(progress: { stage: string, fraction: number }) => void} [onProgress]
  * @property {(output: unknown) => void} [onPartial]
@@ -102,6 +102,15 @@ function defaultCrewSize(table) {
   return Math.max(1, Math.min(cores, MOST_DEFAULT_WORKERS, Math.floor(DEFAULT_CREW_BYTES / bytesIn(table))));
 }
 
+/**
+ * Bytes of its own that a worker can be handed, which is quicker than cloning. It reads a Blob for itself.
+ * @param {Order["file"]} file
+ */
+function givable(file) {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  return file instanceof Uint8Array ? new Uint8Array(file) : file;
+}
+
 /** One worker, and the jobs that it is part of. */
 export class Member {
   alive = true;
@@ -130,16 +139,18 @@ export class Member {
   }
 
   /**
-   * @param {{ job: number, rank: number, size: number, file: Uint8Array }} seat
+   * @param {{ job: number, rank: number, size: number }} seat
    * @param {Order} order
    * @param {(reply: Reply) => void} listener
    */
-  start(seat, { task, options, table, keep = false }, listener) {
+  start(seat, { task, options, table, file: given, keep = false }, listener) {
     if (!this.alive) return listener({ kind: "crashed", job: seat.job, message: "it ended" });
     clearTimeout(this.#idleTimer);
     this.#listeners.set(seat.job, listener);
     const known = keep && table === this.#kept;
-    this.send({ start: { ...seat, task, options, keep, table: known ? undefined : table } });
+    const file = givable(given);
+    const start = { ...seat, task, options, keep, file, table: known ? undefined : table };
+    this.#worker.postMessage({ start }, file instanceof Uint8Array ? [file.buffer] : []);
     if (keep) this.#kept = table;
   }
 
