@@ -39,16 +39,21 @@ pub mod texts {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
         let Joined { text, lengths } = Joined::deserialize(deserializer)?;
         let mut rest = text.as_str();
-        let take = |length: &u32| {
-            let (whole, mut characters, mut units) = (rest, rest.chars(), 0);
-            while units < *length as usize
-                && let Some(character) = characters.next()
-            {
-                units += character.len_utf16();
-            }
-            rest = characters.as_str();
-            whole[..whole.len() - rest.len()].to_owned()
+        let take = |&length: &u32| {
+            let (text, later) = rest.split_at(bytes_in(rest, length as usize));
+            rest = later;
+            text.to_owned()
         };
         Ok(lengths.iter().map(take).collect())
+    }
+
+    /// How many bytes the first `units` of UTF-16 take up.
+    fn bytes_in(text: &str, mut units: usize) -> usize {
+        if text.get(..units).is_some_and(str::is_ascii) {
+            return units;
+        }
+        let fits =
+            |character: &char| units.checked_sub(character.len_utf16()).map(|left| units = left).is_some();
+        text.chars().take_while(fits).map(char::len_utf8).sum()
     }
 }
