@@ -18,7 +18,7 @@ pub struct Settings {
     pub inputs: Option<Vec<String>>,
     /// The columns whose numbers are dates, as days since 1899-12-30.
     pub dates: Vec<String>,
-    /// Its own target and inputs are unused: see [`Settings::direction_options`].
+    /// Its own target, inputs and dates are unused: see [`Settings::direction_options`].
     pub directions: DirectionOptions,
     /// Its own target and inputs are unused: see [`Settings::search_options`].
     pub search: SearchOptions,
@@ -115,6 +115,7 @@ impl Settings {
         DirectionOptions {
             target: self.target.clone(),
             inputs: self.inputs.clone(),
+            dates: self.dates.clone(),
             ..self.directions.clone()
         }
     }

@@ -51,7 +51,7 @@ impl Stage {
                 tree::Node::Split(branches) => {
                     diagram.nodes[index].label = branches[0].when.column.clone();
                     for tree::Branch { when, node } in branches {
-                        let answer = when.to_string()[when.column.len() + 1..].into();
+                        let answer = when.test_text() + if when.or_missing { " or missing" } else { "" };
                         diagram.nodes[*node] = Node { parent: Some(index), answer, ..Node::default() };
                     }
                 }
