@@ -6,18 +6,13 @@
 
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { mean, median } from "./support/statistics.js";
 
 const FOLDS = [0, 1];
 const SEEDS = [1, 2, 3, 4, 5];
 const RECOVERED = 1 - 1e-6;
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
-
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 
 /** In the page: one second on one worker. Fold k tests on the rows whose index mod 4 is k. */
 async function runFold({ text, fold }) {

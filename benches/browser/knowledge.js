@@ -1,6 +1,8 @@
 // Measures what knowledge is worth: directions and ranges outside the sampled range, and harvested terms on
 // the next law of a family. Budgets are in evaluations, so the figures are the same on every machine.
 
+import { median } from "./support/statistics.js";
+
 const SEEDS = 10;
 
 /** Each law with its own range, then each input's range and direction. */
@@ -49,11 +51,6 @@ const FAMILIES = [
   ],
 ];
 const FAMILY = { rows: 200, evaluations: 150_000, terms: 6 };
-
-function median(values) {
-  const sorted = values.toSorted((a, b) => (a > b) - (a < b));
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 
 /** Gives the page `errorOf`: a formula's root mean square error on some rows, in the target's deviations. */
 function addMeasures() {
