@@ -173,6 +173,13 @@ impl Expr {
         }))
     }
 
+    pub fn map_constants(&self, change: impl Fn(f64) -> f64) -> Self {
+        Self::from_postfix(self.nodes.iter().map(|node| match node {
+            Node::Constant(value) => Node::Constant(change(*value)),
+            other => other.clone(),
+        }))
+    }
+
     /// Computes a result from the leaves up. `visit` gets each node with its operands' results.
     pub fn fold<T>(&self, mut visit: impl FnMut(&Node, Option<T>, Option<T>) -> T) -> T {
         let mut stack = Vec::with_capacity(8);

@@ -28,6 +28,12 @@ impl Interval {
         Self::new(value, value)
     }
 
+    /// From a lowest and a highest value, where `None` is unbounded. It is empty if either is NaN.
+    pub fn between((low, high): (Option<f64>, Option<f64>)) -> Self {
+        let range = Self::new(low.unwrap_or(f64::NEG_INFINITY) + 0.0, high.unwrap_or(f64::INFINITY));
+        if range.low.is_nan() || range.high.is_nan() { Self::EMPTY } else { range }
+    }
+
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }
@@ -48,6 +54,11 @@ impl Interval {
             high: libm::fmaximum(self.high, other.high),
             defined,
         }
+    }
+
+    /// The part that lies in both, which may be empty.
+    pub fn within(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high), ..self }
     }
 
     /// A point to halve the interval at. Toward an unbounded end, repeated halving moves out geometrically.

@@ -10,6 +10,11 @@ pub fn number_text(value: f64) -> String {
     if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { format!("{value}") } else { format!("{value:e}") }
 }
 
+/// The value rounded to this many significant digits, which is at least one.
+pub fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
 /// A column's name as a formula spells it: in backticks, unless it is a plain word.
 pub fn quoted_name(name: &str) -> String {
     if token::is_plain(name) { name.into() } else { format!("`{}`", name.replace('`', "``")) }

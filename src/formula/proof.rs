@@ -31,20 +31,15 @@ const MOST_CORNER_INPUTS: usize = 4;
 /// A longer formula's derivative takes too long to simplify.
 const LARGEST_DIFFERENTIATED: usize = 40;
 
-/// What a test makes of one box.
-#[derive(PartialEq)]
-enum Verdict {
+/// What became of a claim about a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
     Holds,
     Fails,
     Unsure,
 }
 
 impl Expr {
-    /// Bounds on the formula's values over the ranges, from a single pass.
-    pub fn interval(&self, ranges: &Ranges) -> Interval {
-        self.value(|input| input.range(ranges))
-    }
-
     /// Whether the formula is real and continuous throughout the ranges. At most `boxes` are tried.
     pub fn proves_defined(&self, ranges: &Ranges, boxes: usize) -> bool {
         self.proves(ranges, boxes, &|range| match self.value(range) {

@@ -3,7 +3,7 @@
 //! Invariant: directions are found afresh on the training rows. One becomes a constraint only if its tree
 //! is a single leaf with a known sign, and it binds only over the range of those rows.
 
-use super::{Error, domain::verb, subset, uses};
+use super::{Error, domain::verb, is_used, subset};
 use crate::crew::Crew;
 use crate::directions::{self, DirectionOptions};
 use crate::search::{Direction, Knowledge, Rows, SearchOptions};
@@ -32,15 +32,6 @@ pub struct Learned {
     pub notes: Vec<String>,
 }
 
-pub(super) fn as_direction(sign: Sign) -> Option<Direction> {
-    match sign {
-        Sign::Rises => Some(Direction::Rises),
-        Sign::Falls => Some(Direction::Falls),
-        Sign::Steady => Some(Direction::Steady),
-        Sign::Unknown => None,
-    }
-}
-
 pub async fn learn(crew: Crew<'_>, table: &Table, options: &LearnOptions) -> Result<Learned, Error> {
     let mut search = options.search.clone();
     for column in std::mem::take(&mut search.knowledge.observed) {
@@ -52,18 +43,18 @@ pub async fn learn(crew: Crew<'_>, table: &Table, options: &LearnOptions) -> Res
     let found = directions::find(crew, &training, &asked).await?;
 
     let mut knowledge = search.knowledge;
-    let given = [&*knowledge.formulas, &knowledge.terms].concat();
     let steady = found.inputs.iter().filter(|input| input.overall() == Some(Sign::Steady)).count();
     let mut notes = Vec::new();
     for input in &found.inputs {
         let name = &input.input;
-        let outcome = match (input.overall().and_then(as_direction), knowledge.directions.get(name)) {
+        let overall = input.overall().and_then(|sign| Direction::try_from(sign).ok());
+        let outcome = match (overall, knowledge.directions.get(name)) {
             (_, Some(&stated)) => format!("The stated direction stays: it {}.", verb(stated)),
             (None, _) => "No one direction holds everywhere, so formulas are left free.".into(),
             (Some(Direction::Steady), _) if steady == rows.inputs.len() => {
                 "It is kept, as the search would have no input left.".into()
             }
-            (Some(Direction::Steady), _) if given.iter().any(|text| uses(text, name)) => {
+            (Some(Direction::Steady), _) if is_used(&knowledge, name) => {
                 "It is kept, as a known formula or term uses it.".into()
             }
             (Some(direction), None) => {

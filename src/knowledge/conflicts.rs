@@ -2,14 +2,13 @@
 //!
 //! Invariant: noise alone is no conflict. A direction is contradicted only by a leaf of its tree.
 
-use super::bridge::as_direction;
 use super::domain::{range_text, verb};
 use super::{Error, subset};
 use crate::crew::Crew;
 use crate::directions::{self, DirectionOptions};
-use crate::formula::{Expr, Interval, Ranges, Trend};
-use crate::search::{self, Direction, Findings, Goal, Knowledge, Rows, SearchOptions, interval};
-use crate::table::{Table, wording::counted};
+use crate::formula::{Expr, Interval, Ranges};
+use crate::search::{self, Direction, Findings, Goal, Knowledge, Role, Rows, SearchOptions};
+use crate::table::{Column, Table, wording::counted};
 use serde::{Deserialize, Serialize};
 
 /// Directions are checked on at most this many rows: on request, and before every search.
@@ -51,7 +50,8 @@ pub async fn conflicts(
         crew.breathe().await;
     }
     found.extend(against_directions(crew, &rows, knowledge, MOST_ROWS).await);
-    found.extend(against_formulas(crew, &rows, knowledge).await.into_iter().map(Conflict::from));
+    found.extend(derived_columns(&rows, knowledge));
+    found.extend(against_formulas(crew, &rows, knowledge).await);
     Ok(found)
 }
 
@@ -100,7 +100,7 @@ fn misfits(table: &Table, knowledge: &Knowledge) -> Vec<Conflict> {
 }
 
 fn against_range(table: &Table, name: &str, range: (Option<f64>, Option<f64>)) -> Option<Conflict> {
-    let allowed = interval(range);
+    let allowed = Interval::between(range);
     if allowed.is_empty() {
         return Some(search::Error::BackwardRange(name.into()).to_string().into());
     }
@@ -132,7 +132,7 @@ async fn against_directions(
     let mut within = rows.train.clone();
     for (name, &range) in &knowledge.ranges {
         if let Some(values) = rows.table.column(name).ok().and_then(|column| column.numbers()) {
-            within.retain(|&row| interval(range).contains(values[row as usize]));
+            within.retain(|&row| Interval::between(range).contains(values[row as usize]));
         }
         crew.breathe().await;
     }
@@ -146,7 +146,7 @@ async fn against_directions(
         let (name, model) = (&input.input, input.model.as_ref()?);
         let known = knowledge.directions[name];
         let opposes =
-            |sign| as_direction(sign).is_some_and(|found| found != known && found != Direction::Steady);
+            |sign| Direction::try_from(sign).is_ok_and(|found| found != known && found != Direction::Steady);
         let rule = model.rules.iter().filter(|rule| opposes(rule.sign())).max_by_key(|rule| rule.rows)?;
         let text = format!(
             "The data contradict the knowledge that {} {} with \"{name}\". {}",
@@ -160,64 +160,76 @@ async fn against_directions(
     found.inputs.iter().filter_map(conflict).collect()
 }
 
-/// Starting formulas, terms and derived columns that don't agree with the directions and ranges.
-async fn against_formulas(crew: Crew<'_>, rows: &Rows<'_>, knowledge: &Knowledge) -> Vec<String> {
-    let (mut observed, mut texts) = (Ranges::new(), Vec::new());
+/// Columns whose names are formulas in an input that has a direction.
+fn derived_columns(rows: &Rows, knowledge: &Knowledge) -> Vec<Conflict> {
+    let conflict = |column: &&Column| {
+        let name = &column.name;
+        let term = Expr::parse_for(name, rows.table).ok().filter(|term| term.size() > 1)?;
+        let source = knowledge.directions.keys().find(|source| term.uses(source))?;
+        (knowledge.directions.get(name) != Some(&Direction::Steady)).then(|| {
+            format!(
+                "The column \"{name}\" is made from \"{source}\", so formulas can get around the direction of \
+                 \"{source}\". Use it as a term, not as an input."
+            )
+        })
+    };
+    rows.inputs.iter().filter_map(conflict).map(Conflict::from).collect()
+}
+
+/// Starting formulas and terms that don't agree with the directions and ranges.
+async fn against_formulas(crew: Crew<'_>, rows: &Rows<'_>, knowledge: &Knowledge) -> Vec<Conflict> {
+    let mut observed = Ranges::new();
     for column in &rows.inputs {
-        if let Some(values) = column.numbers() {
-            let points = rows.train.iter().map(|&row| Interval::point(values[row as usize]));
-            observed.extend(points.reduce(Interval::hull).map(|range| (column.name.clone(), range)));
-        }
-        let term = Expr::parse_for(&column.name, rows.table).ok().filter(|term| term.size() > 1);
-        let source =
-            knowledge.directions.keys().find(|name| term.as_ref().is_some_and(|term| term.uses(name)));
-        if let Some(source) =
-            source.filter(|_| knowledge.directions.get(&column.name) != Some(&Direction::Steady))
-        {
-            texts.push(format!(
-                "The column \"{}\" is made from \"{source}\", so formulas can get around the direction of \"{source}\". Use it as a term, not as an input.",
-                column.name
-            ));
-        }
+        observed.extend(column.numbers().map(|values| (column.name.clone(), rows.range_of(values))));
         crew.breathe().await;
     }
     let mut stated = observed.clone();
-    stated.extend(knowledge.ranges.iter().map(|(name, &range)| (name.clone(), interval(range))));
+    stated.extend(knowledge.ranges.iter().map(|(name, &range)| (name.clone(), Interval::between(range))));
     stated.retain(|_, range| !range.is_empty());
 
-    let starts = knowledge.formulas.iter().map(|text| (text, true));
-    for (text, is_start) in starts.chain(knowledge.terms.iter().map(|text| (text, false))) {
-        let fault = |expr: Expr| {
-            if expr.uses(&rows.target.name) {
-                return Some(format!("uses \"{}\", which is the target.", rows.target.name));
-            }
-            let has_range = knowledge.ranges.keys().any(|name| expr.uses(name));
-            if has_range && !expr.proves_defined(&stated, BOXES) {
-                return Some("may be undefined or infinite within the known ranges.".into());
-            }
-            let bounds = stated.get(&rows.target.name).filter(|_| is_start && rows.goals[0] == Goal::Number);
-            if bounds.is_some_and(|&bounds| !expr.proves_within(bounds, &stated, BOXES)) {
-                return Some(format!("may leave the known range of \"{}\".", rows.target.name));
-            }
-            knowledge.directions.iter().filter(|(name, _)| expr.uses(name)).find_map(|(name, &direction)| {
-                let trend = match direction {
-                    Direction::Steady => {
-                        return Some(format!("uses \"{name}\", which is known to have no effect."));
-                    }
-                    Direction::Rises => Trend::NeverFalls,
-                    Direction::Falls => Trend::NeverRises,
-                };
-                let ranges = if knowledge.observed.contains(name) { &observed } else { &stated };
-                (is_start && !expr.proves_trend(name, trend, ranges, BOXES)).then(|| {
-                    format!("contradicts, or can't be proved to follow, \"{} with {name}\".", verb(direction))
-                })
-            })
+    let (judge, mut found) = (Judge { rows, knowledge, observed, stated }, Vec::new());
+    for (text, role) in knowledge.texts() {
+        let fault = match Expr::parse_for(text, rows.table) {
+            Ok(expr) => judge.fault(&expr, role),
+            Err(cause) => Some(format!("can't be used. {cause}")),
         };
-        let fault = Expr::parse_for(text, rows.table)
-            .map_or_else(|cause| Some(format!("can't be used. {cause}")), fault);
-        let kind = if is_start { "starting formula" } else { "term" };
-        texts.extend(fault.map(|fault| format!("The {kind} {text} {fault}")));
+        found.extend(fault.map(|fault| format!("The {} {text} {fault}", role.name()).into()));
         crew.breathe().await;
     }
-    texts
+    found
+}
+
+struct Judge<'a> {
+    rows: &'a Rows<'a>,
+    knowledge: &'a Knowledge,
+    /// The training rows' ranges, and the same with the known ones in their place.
+    observed: Ranges,
+    stated: Ranges,
+}
+
+impl Judge<'_> {
+    /// The end of a sentence that starts with the formula.
+    fn fault(&self, expr: &Expr, role: Role) -> Option<String> {
+        let Self { rows, knowledge, observed, stated } = self;
+        let (target, is_start) = (&rows.target.name, role == Role::Start);
+        if expr.uses(target) {
+            return Some(format!("uses \"{target}\", which is the target."));
+        }
+        if knowledge.ranges.keys().any(|name| expr.uses(name)) && !expr.proves_defined(stated, BOXES) {
+            return Some("may be undefined or infinite within the known ranges.".into());
+        }
+        let bounds = stated.get(target).filter(|_| is_start && rows.goals[0] == Goal::Number);
+        if bounds.is_some_and(|&bounds| !expr.proves_within(bounds, stated, BOXES)) {
+            return Some(format!("may leave the known range of \"{target}\"."));
+        }
+        knowledge.directions.iter().filter(|(name, _)| expr.uses(name)).find_map(|(name, &direction)| {
+            let Some(trend) = direction.trend() else {
+                return Some(format!("uses \"{name}\", which is known to have no effect."));
+            };
+            let ranges = if knowledge.observed.contains(name) { observed } else { stated };
+            (is_start && !expr.proves_trend(name, trend, ranges, BOXES)).then(|| {
+                format!("contradicts, or can't be proved to follow, \"{} with {name}\".", verb(direction))
+            })
+        })
+    }
 }

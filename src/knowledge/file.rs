@@ -193,15 +193,12 @@ impl Library {
             if name.trim().is_empty() || self.domains[..at].iter().any(|other| other.name == *name) {
                 return Err("each domain needs a name of its own".into());
             }
-            knowledge.formulas.iter().chain(&knowledge.terms).try_for_each(readable)?;
+            knowledge.texts().try_for_each(|(text, _)| readable(text))?;
             if let Some(unknown) = operators.iter().flatten().find(|name| Op::named(name).is_none()) {
                 return Err(format!("there is no operator named \"{}\"", shortened(unknown)));
             }
-            for (column, &(low, high)) in &knowledge.ranges {
-                let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
-                if low.partial_cmp(&high).is_none_or(|order| order.is_gt()) {
-                    return Err(format!("the range of \"{}\" ends below its start", shortened(column)));
-                }
+            if let Some(column) = knowledge.backward_range() {
+                return Err(format!("the range of \"{}\" ends below its start", shortened(column)));
             }
         }
         let formulas =

@@ -4,11 +4,11 @@
 //! roundest formula is taken that does about as well as the best.
 
 use super::parts::{self, Summand};
-use super::{Error, subset};
+use super::{Error, domain::verb, leg::Leg, subset};
 use crate::crew::Crew;
 use crate::directions::{self, DirectionOptions};
 use crate::formula::{Expr, parse};
-use crate::search::{self, SearchOptions};
+use crate::search::{self, Direction, Member, SearchOptions};
 use crate::slopes::Sign;
 use crate::table::{Column, Table};
 use serde::{Deserialize, Serialize};
@@ -70,40 +70,9 @@ pub async fn describe_flip(crew: Crew<'_>, table: &Table, options: &FlipOptions)
     let side = Column::number(&asked.target, is_first.iter().map(|&first| f64::from(first)).collect());
     let sides = subset::take(crew, &columns, &rows).await.with_column(side)?;
 
-    let SearchOptions { operators, costs, seed, seconds, evaluations, .. } = options.search.clone();
-    let search = SearchOptions {
-        target: asked.target.clone(),
-        inputs: asked.inputs.clone(),
-        positive: Some("1".into()),
-        evaluations: evaluations.or(seconds.is_none().then_some(DEFAULT_EVALUATIONS)),
-        max_size: LARGEST_SIZE,
-        holdout: 0.0,
-        operators,
-        costs,
-        seed,
-        seconds,
-        ..SearchOptions::default()
-    };
-    let leg = super::leg::Leg::new(crew, "Looking for the flip", 0.0..1.0);
-    let front = search::find_formulas(&sides, &search, leg.crew(), &|_| {}).await?.front;
-
-    let mut candidates = Vec::new();
-    for member in &front {
-        for formula in readings(&parse(&member.text)?) {
-            let values = formula.evaluate_in_steps(&sides, crew).await?;
-            let errors =
-                values.iter().zip(&is_first).filter(|&(&value, &first)| (value > 0.0) != first).count();
-            candidates.push((formula, errors));
-        }
-    }
-    let fewest = candidates.iter().map(|&(_, errors)| errors).min().unwrap_or_default() as f64;
-    let allowed = fewest + (2.0 * fewest.sqrt()).max(0.01 * rows.len() as f64);
-    let firsts = is_first.iter().filter(|&&first| first).count();
-    let allowed = allowed.min(MOST_ERRORS * firsts.min(rows.len() - firsts) as f64);
-    candidates.retain(|&(_, errors)| errors as f64 <= allowed);
-    let best = candidates
-        .into_iter()
-        .min_by_key(|(formula, errors)| (formula.size(), formula.to_string().len(), *errors));
+    let leg = Leg::new(crew, "Looking for the flip", 0.0..1.0);
+    let front = search::find_formulas(&sides, &options.search_for_sides(), leg.crew(), &|_| {}).await?.front;
+    let best = plainest(&front, &sides, &is_first, crew).await?;
     let Some((formula, errors)) = best else {
         return Ok(nothing(format!(
             "No short formula describes where the direction changes. {}",
@@ -114,8 +83,7 @@ pub async fn describe_flip(crew: Crew<'_>, table: &Table, options: &FlipOptions)
     let condition = condition(&formula);
     // A column's name keeps its case.
     let opening = if *subject == asked.target { subject.clone() } else { subject.replacen("the", "The", 1) };
-    let [first, second] =
-        [signs[0], signs[1]].map(|sign| super::bridge::as_direction(sign).map_or("", super::domain::verb));
+    let [first, second] = [signs[0], signs[1]].map(|sign| Direction::try_from(sign).map_or("", verb));
     Ok(Flip {
         text: format!("{opening} {first} with {input} where {condition}, and {second} elsewhere."),
         formula: Some(formula.to_string()),
@@ -125,6 +93,53 @@ pub async fn describe_flip(crew: Crew<'_>, table: &Table, options: &FlipOptions)
         accuracy: Some(1.0 - errors as f64 / rows.len() as f64),
         leaves: rules.len(),
     })
+}
+
+impl FlipOptions {
+    /// For a table whose target is 1 on the first side of the flip.
+    fn search_for_sides(&self) -> SearchOptions {
+        let SearchOptions { operators, costs, seed, seconds, evaluations, .. } = self.search.clone();
+        SearchOptions {
+            target: self.directions.target.clone(),
+            inputs: self.directions.inputs.clone(),
+            positive: Some("1".into()),
+            evaluations: evaluations.or(seconds.is_none().then_some(DEFAULT_EVALUATIONS)),
+            max_size: LARGEST_SIZE,
+            holdout: 0.0,
+            operators,
+            costs,
+            seed,
+            seconds,
+            ..SearchOptions::default()
+        }
+    }
+}
+
+/// The shortest reading of a member that makes about the fewest errors, and their count, if that is low enough.
+async fn plainest(
+    front: &[Member],
+    sides: &Table,
+    is_first: &[bool],
+    crew: Crew<'_>,
+) -> Result<Option<(Expr, usize)>, Error> {
+    let mut candidates = Vec::new();
+    for member in front {
+        for formula in readings(&parse(&member.text)?) {
+            let values = formula.evaluate_in_steps(sides, crew).await?;
+            let errors =
+                values.iter().zip(is_first).filter(|&(&value, &first)| (value > 0.0) != first).count();
+            candidates.push((formula, errors));
+        }
+    }
+    let fewest = candidates.iter().map(|&(_, errors)| errors).min().unwrap_or_default() as f64;
+    let allowed = fewest + (2.0 * fewest.sqrt()).max(0.01 * is_first.len() as f64);
+    let firsts = is_first.iter().filter(|&&first| first).count();
+    let allowed = allowed.min(MOST_ERRORS * firsts.min(is_first.len() - firsts) as f64);
+    candidates.retain(|&(_, errors)| errors as f64 <= allowed);
+    let best = candidates
+        .into_iter()
+        .min_by_key(|(formula, errors)| (formula.size(), formula.to_string().len(), *errors));
+    Ok(best)
 }
 
 /// The same boundary in several scales and roundings, with and without its constant.

@@ -4,7 +4,7 @@
 
 use super::leg::Leg;
 use super::{
-    Error, Front, LearnOptions, RankOptions, Ranking, Recurrence, add_new, check_count, learn, uses,
+    Error, Front, LearnOptions, RankOptions, Ranking, Recurrence, add_new, check_count, is_used, learn, uses,
 };
 use crate::crew::Crew;
 use crate::search::{self, ClassFront, Direction, Findings, Knowledge, Member, Rows, SearchOptions};
@@ -76,23 +76,10 @@ pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) ->
     let &HarvestOptions { ref search, runs } = options;
     check_count("runs", runs, 2, 50)?;
     let rows = Rows::new(table, search, crew).await?;
-    let (mut found, mut evaluations) = (Vec::new(), 0);
-    for run in 0..runs {
-        let share = 1.0 / runs as f64;
-        let leg = Leg::new(crew, "Repeating the search", run as f64 * share..(run + 1) as f64 * share);
-        let options = part_of(search, HARVEST_SECONDS, share, run);
-        let findings = search::find_formulas(table, &options, leg.crew(), &|_| {}).await?;
-        evaluations += findings.evaluations;
-        let Findings { by_class, front, suggested, baseline, .. } = findings;
-        found.push(match by_class {
-            Some(classes) => classes.into_values().collect(),
-            None => vec![ClassFront { front, suggested, baseline }],
-        });
-    }
+    let (found, evaluations) = repeat(crew, table, search, runs).await?;
 
     let mut knowledge = search.knowledge.clone();
-    let given = [&*knowledge.formulas, &knowledge.terms].concat();
-    let is_unused = |name: &String| !given.iter().any(|text| uses(text, name)) && !is_needed(name, &found);
+    let is_unused = |name: &String| !is_used(&knowledge, name) && !is_needed(name, &found);
     let mut unused: Vec<_> = rows.inputs.iter().map(|column| column.name.clone()).filter(is_unused).collect();
     if unused.len() == rows.inputs.len() {
         // Runs that found nothing are no reason to give up on every input.
@@ -115,6 +102,29 @@ pub async fn harvest(crew: Crew<'_>, table: &Table, options: &HarvestOptions) ->
     add_new(&mut knowledge.formulas, best_of(&found).filter(is_usable));
     knowledge.drop_inputs(&unused);
     Ok(Harvest { ranking, unused, knowledge, evaluations })
+}
+
+/// Each run's fronts by class, and the evaluations of all.
+async fn repeat(
+    crew: Crew<'_>,
+    table: &Table,
+    search: &SearchOptions,
+    runs: usize,
+) -> Result<(Vec<Vec<ClassFront>>, u64), Error> {
+    let (mut found, mut evaluations) = (Vec::new(), 0);
+    for run in 0..runs {
+        let share = 1.0 / runs as f64;
+        let leg = Leg::new(crew, "Repeating the search", run as f64 * share..(run + 1) as f64 * share);
+        let options = part_of(search, HARVEST_SECONDS, share, run);
+        let findings = search::find_formulas(table, &options, leg.crew(), &|_| {}).await?;
+        evaluations += findings.evaluations;
+        let Findings { by_class, front, suggested, baseline, .. } = findings;
+        found.push(match by_class {
+            Some(classes) => classes.into_values().collect(),
+            None => vec![ClassFront { front, suggested, baseline }],
+        });
+    }
+    Ok((found, evaluations))
 }
 
 /// Whether, for some class, half of the runs suggest a formula with the input, or one does far better with

@@ -109,7 +109,7 @@ impl Domain {
     pub fn columns(&self) -> Vec<String> {
         let (known, mut names) = (&self.knowledge, Vec::new());
         add_new(&mut names, known.directions.keys().chain(known.ranges.keys()).chain(&self.fixed).cloned());
-        for expr in known.formulas.iter().chain(&known.terms).filter_map(|text| parse(text).ok()) {
+        for expr in known.texts().filter_map(|(text, _)| parse(text).ok()) {
             add_new(&mut names, expr.inputs().iter().map(|input| input.column.to_string()));
         }
         names.retain(|name| Some(name) != self.target.as_ref());

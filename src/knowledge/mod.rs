@@ -64,6 +64,11 @@ fn uses(formula: &str, column: &str) -> bool {
     crate::formula::parse(formula).is_ok_and(|expr| expr.uses(column))
 }
 
+/// Whether a starting formula or a term has the column.
+fn is_used(knowledge: &search::Knowledge, column: &str) -> bool {
+    knowledge.texts().any(|(text, _)| uses(text, column))
+}
+
 /// Appends the items that `list` lacks.
 pub fn add_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
     for item in items {

@@ -1,6 +1,6 @@
 //! Takes a formula apart into sums and products, whatever their brackets, and puts parts together again.
 
-use crate::formula::{Expr, Node, Op, Shape};
+use crate::formula::{Expr, Node, Op, Shape, significant};
 
 /// With more parts than this, only single parts and all-but-one are combined.
 const MOST_COMBINED: usize = 5;
@@ -63,8 +63,7 @@ impl Summand {
 
 /// The sum of some parts, with its weights divided by `scale` and rounded to `digits`.
 pub fn sum(parts: &[Summand], scale: f64, digits: usize) -> Expr {
-    let weight =
-        |part: &Summand| format!("{:.*e}", digits - 1, part.weight / scale).parse().unwrap_or(f64::NAN);
+    let weight = |part: &Summand| significant(part.weight / scale, digits);
     let Some((first, rest)) = parts.split_first() else { return Expr::constant(0.0) };
     let start = match weight(first) {
         -1.0 => -first.write(1.0),

@@ -1,7 +1,7 @@
 //! A formula as a function on a [`Space`]'s points and boxes, and the proof that it keeps to one side.
 
 use super::{space::Space, subject::side_of};
-use crate::formula::{Expr, Input, Interval, Node, Op, Real};
+use crate::formula::{Expr, Input, Interval, Node, Op, Real, Verdict};
 
 /// How many nodes one proof may evaluate, which is about a millisecond's work.
 const PROOF_WORK: usize = 20_000;
@@ -10,13 +10,6 @@ pub(super) struct Function {
     pub expr: Expr,
     /// For each input node in turn, its axis and, for an indicator, the coordinate where it is 1.
     places: Vec<(usize, Option<f64>)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
-    Holds,
-    Fails,
-    Unsure,
 }
 
 /// Whether a point where the formula is NaN counts against a claim.

@@ -5,11 +5,11 @@
 use super::{
     Error, Subject,
     breaks::breaks,
-    function::{Gaps, Verdict},
+    function::Gaps,
     space::Space,
     wording::{figure, listed, readable, stretch},
 };
-use crate::formula::{Expr, Op, Shape};
+use crate::formula::{Expr, Op, Shape, Verdict};
 use crate::{crew::Crew, table::Table};
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Simplifies or expands a formula, and keeps the original if the table can tell the two apart.
 
-use super::{Error, subject::side_of};
+use super::{Error, space::typical, subject::side_of};
 use crate::crew::Crew;
 use crate::formula::Expr;
 use crate::table::{Table, wording::counted};
@@ -50,7 +50,7 @@ pub async fn rewrite(crew: Crew<'_>, table: &Table, options: &RewriteOptions) ->
     };
     let before = original.evaluate_in_steps(table, crew).await?;
     let after = rewritten.evaluate_in_steps(table, crew).await?;
-    let usual = super::space::typical(&before).1;
+    let usual = typical(&before).1;
     let differs = |(a, b): &(&f64, &f64)| {
         side_of(**a) != side_of(**b) || (*a - *b).abs() > 1e-6 * a.abs().min(b.abs()) + 1e-9 * usual
     };

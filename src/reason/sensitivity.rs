@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// How many nodes are evaluated for one input.
 const WORK: usize = 400_000;
+const MOST_ROWS: usize = 5000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SensitivityOptions {
@@ -51,7 +52,7 @@ pub enum Course {
 
 pub async fn sensitivity(crew: Crew<'_>, table: &Table, subject: &Subject) -> Result<Sensitivities, Error> {
     let study = subject.check(table, crew).await?;
-    let points = study.space.points(table, study.function.within(WORK).min(5000));
+    let points = study.space.points(table, study.function.within(WORK).min(MOST_ROWS));
     let mut inputs: Vec<Sensitivity> = Vec::new();
     for (along, axis) in study.space.axes.iter().enumerate() {
         let (mean_slope, effect, direction) = if axis.is_numeric() {

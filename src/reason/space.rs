@@ -91,9 +91,7 @@ impl Axis {
                 let (least, most) =
                     present.fold((median, median), |(low, high), &x| (x.min(low), x.max(high)));
                 let known = subject.ranges.get(&name).copied();
-                let (low, high) = known.unwrap_or((Some(least), Some(most)));
-                let range =
-                    Interval::new(low.unwrap_or(f64::NEG_INFINITY) + 0.0, high.unwrap_or(f64::INFINITY));
+                let range = Interval::between(known.unwrap_or((Some(least), Some(most))));
                 if range.width().is_nan() || range.is_empty() {
                     return Err(Error::EmptyRange(name));
                 }

@@ -1,10 +1,12 @@
 //! Numbers and phrases for the answers' sentences.
 
-use crate::formula::{Expr, Interval, Node, number_text};
+use super::Cell;
+use crate::formula::{Expr, Interval, number_text, significant};
+use std::collections::BTreeMap;
 
 /// Keeps a number that is short already, and rounds one that arithmetic has made long.
 fn shortened(value: f64) -> f64 {
-    let rounded = |digits: usize| format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    let rounded = |digits: usize| significant(value, digits);
     let is_short = (rounded(11) - value).abs() <= 1e-14 * value.abs();
     0.0 + if is_short || value.abs() >= 1e5 { rounded(11) } else { rounded(6) }
 }
@@ -15,16 +17,13 @@ pub(super) fn figure(value: f64) -> String {
 
 /// The formula with its long constants rounded, for reading and not for computing.
 pub fn readable(expr: &Expr) -> Expr {
-    Expr::from_postfix(expr.nodes().iter().map(|node| match node {
-        Node::Constant(value) => Node::Constant(shortened(*value)),
-        other => other.clone(),
-    }))
+    expr.map_constants(shortened)
 }
 
 /// The number with the fewest digits in `allowed`.
 pub(super) fn roundest(allowed: Interval) -> f64 {
     let middle = allowed.middle();
-    let candidates = (0..17).filter_map(|decimals| format!("{middle:.decimals$e}").parse().ok());
+    let candidates = (1..=17).map(|digits| significant(middle, digits));
     [0.0].into_iter().chain(candidates).find(|value| allowed.contains(*value)).unwrap_or(middle)
 }
 
@@ -52,7 +51,7 @@ pub(super) fn stretch(name: &str, part: Interval, range: Interval) -> String {
 }
 
 /// "with sex at male and year at 63, " as the start of a sentence, or nothing.
-pub(super) fn with_held(held: &std::collections::BTreeMap<String, super::Cell>) -> String {
+pub(super) fn with_held(held: &BTreeMap<String, Cell>) -> String {
     let parts: Vec<_> = held.iter().map(|(name, cell)| format!("{name} at {cell}")).collect();
     if parts.is_empty() { String::new() } else { format!("with {}, ", listed(&parts)) }
 }

@@ -121,7 +121,7 @@ impl Sampling {
             crew.breathe().await;
         }
         let table = Table::new(columns)?;
-        let mut values = values(&formula::parse(&self.function)?, &table, crew).await?;
+        let mut values = formula::parse(&self.function)?.evaluate_in_steps(&table, crew).await?;
         for (value, share) in values.iter_mut().zip(self.shares(&self.target)) {
             *value += self.noise * (2.0 * share - 1.0);
         }
@@ -180,17 +180,6 @@ fn classes(name: &str, values: &[f64]) -> Column {
     }
 }
 
-async fn values(function: &Expr, table: &Table, crew: Crew<'_>) -> Result<Vec<f64>, ColumnError> {
-    const BATCH: usize = 2048;
-    let bound = function.bind(table)?;
-    let mut values = vec![0.0; table.rows()];
-    for (batch, part) in values.chunks_mut(BATCH).enumerate() {
-        bound.fill(batch * BATCH, part);
-        crew.breathe().await;
-    }
-    Ok(values)
-}
-
 /// A new column for a table, computed from its others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ComputedColumn {
@@ -208,7 +197,7 @@ impl ComputedColumn {
             return Err(table::Error::RepeatedName(name.into()).into());
         }
         check_size(table.rows(), table.columns().len() + 1)?;
-        let values = values(&Expr::parse_for(&self.formula, table)?, table, crew).await?;
+        let values = Expr::parse_for(&self.formula, table)?.evaluate_in_steps(table, crew).await?;
         if !values.iter().any(|value| value.is_finite()) {
             return Err(Error::Undefined);
         }

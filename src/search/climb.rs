@@ -3,8 +3,9 @@
 use super::fitting::{Effort, Fitter, Program, Sample};
 use super::front::Front;
 use super::moves::{Cuts, Grower, Scene, flatten, kick, shorten};
+use super::prior::{EXOTIC, Probes};
 use super::random::Random;
-use super::rules::{EXOTIC, Rules};
+use super::rules::{Appraisal, Rules};
 use super::tree::{Kind, Tree, is_unit, loose};
 use crate::formula::Op;
 use rustc_hash::FxHashSet;
@@ -13,6 +14,12 @@ use rustc_hash::FxHashSet;
 const SLACK: usize = 4;
 /// The memory of tried shapes is cleared at this size.
 const MOST_TRIED: usize = 20_000;
+/// What it takes to handle trees, in simple operations on one row. The last three are for each node.
+const STEP_WORK: u64 = 3000;
+const KICK_WORK: u64 = 10_000;
+const FIT_WORK: u64 = 1000;
+const OFFER_WORK: u64 = 600;
+const PROOF_WORK: u64 = 6000;
 
 /// Buffers that one worker reuses for all its islands. Nothing in them carries over from use to use.
 #[derive(Default)]
@@ -44,7 +51,7 @@ pub struct Climb<'a> {
     pub sample: &'a Sample,
     pub terms: &'a [Tree],
     /// Rows on which a tree should stay sane, if that is to be checked.
-    pub probes: Option<&'a Sample>,
+    pub probes: Option<&'a Probes>,
     pub trail: &'a mut Trail,
     /// For classes: a front by errors, and the largest cost for it.
     pub sharp: Option<(&'a mut Front, usize)>,
@@ -57,19 +64,20 @@ pub struct Climb<'a> {
 /// A tree with fitted constants.
 pub struct Fitted {
     tree: Tree,
+    appraisal: Appraisal,
     merit: f64,
     taken: bool,
 }
 
 impl Climb<'_> {
     pub fn step(&mut self, donors: &Front) {
-        *self.bench.work() += 3000;
+        *self.bench.work() += STEP_WORK;
         let Some(parent) = self.choose_parent() else { return };
         let mut tree = self.trail.front.take_turn(parent);
         let donors = if self.random.chance(0.5) { donors } else { &self.trail.front }.entries();
         let donor = (!donors.is_empty() && self.random.chance(0.3))
             .then(|| donors[self.random.below(donors.len())].tree.clone());
-        let exact = self.sample.is_exact(self.trail.front.entries()[parent].value);
+        let exact = self.sample.is_exact(self.trail.front.entries()[parent].misfit);
         if self.random.chance(if exact { 0.3 } else { 0.02 }) {
             let shorter = shorten(tree.clone(), self.rules, 20, self.random, self.bench.work());
             if shorter != tree {
@@ -90,7 +98,7 @@ impl Climb<'_> {
 
     /// Favors members that are new, and those near the best.
     fn choose_parent(&mut self) -> Option<usize> {
-        let (entries, best) = (self.trail.front.entries(), self.trail.front.best(self.trail.price));
+        let (entries, best) = (self.trail.front.entries(), self.trail.front.best_index(self.trail.price));
         let weight = |at: usize| {
             let nearness = match at.abs_diff(best) as f32 {
                 0.0 => 4.0,
@@ -114,7 +122,7 @@ impl Climb<'_> {
         }
         if kicking {
             let mut child = kick(tree, donor, sample, self.random)?;
-            *self.bench.work() += 10_000;
+            *self.bench.work() += KICK_WORK;
             // A free scale and offset let the child make up for what the edit did to its values.
             if !sample.classes && self.random.chance(0.5) {
                 child = child.affine(loose(1.0), loose(0.0));
@@ -149,67 +157,90 @@ impl Climb<'_> {
     }
 
     fn settle_prepared(&mut self, tree: Tree) -> Option<Fitted> {
-        let (mut best, mut cost, mut surprise) = self.fit(tree)?;
-        let mut current = best.tree.clone();
-        while let Some(shorter) = self.prune(&current, cost, surprise) {
-            let shorter = prepare(shorter, self.rules);
-            let Some(next) = self.fit(shorter).filter(|next| next.1 < cost || next.0.taken) else { break };
-            (current, cost, surprise) = (next.0.tree.clone(), next.1, next.2);
-            let taken = best.taken || next.0.taken;
-            if next.0.merit < best.merit {
-                best = next.0;
-            }
-            best.taken = taken;
+        let mut best = self.fit(tree)?;
+        let (mut current, mut appraisal) = (best.tree.clone(), best.appraisal);
+        while let Some(shorter) = self.prune(&current, appraisal) {
+            let next = self.fit(prepare(shorter, self.rules));
+            let Some(next) = next.filter(|next| next.appraisal.cost < appraisal.cost || next.taken) else {
+                break;
+            };
+            (current, appraisal) = (next.tree.clone(), next.appraisal);
+            let taken = best.taken || next.taken;
+            best = Fitted { taken, ..if next.merit < best.merit { next } else { best } };
         }
         Some(best)
     }
 
-    /// Also returns the tree's cost and surprise.
-    fn fit(&mut self, mut tree: Tree) -> Option<(Fitted, usize, f64)> {
+    /// Fits a tree and offers it to the fronts. It stays loaded.
+    fn fit(&mut self, mut tree: Tree) -> Option<Fitted> {
         let Self { rules, sample, .. } = *self;
         let appraisal = rules.appraise(&tree).filter(|it| it.cost <= self.trail.max_cost + 2 * SLACK)?;
-        let (cost, surprise) = (appraisal.cost, appraisal.surprise);
-        let (front, fitter) = (&mut self.trail.front, &mut self.bench.fitter);
-        fitter.program.work += 1000 * cost as u64;
+        let Appraisal { cost, surprise } = appraisal;
+        let fitter = &mut self.bench.fitter;
+        fitter.program.work += FIT_WORK * cost as u64;
         fitter.load(&tree, sample);
-        let bar = front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
+        let bar = self.trail.front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
         fitter.fit(&mut tree, sample, Effort { steps: 12, bar, tolerance: 0.05 });
-        let mut value = Some(sample.nats(fitter.loss) + surprise).filter(|value| value.is_finite())?;
-        if value < front.bar(cost) && fitter.loss > sample.floor {
-            let checker = &mut self.bench.checker;
-            value += self.probes.map_or(0.0, |probes| rules.risk(&tree, checker, probes));
+        let misfit = Some(sample.nats(fitter.loss)).filter(|misfit| misfit.is_finite())?;
+        let bar = self.trail.front.bar(cost);
+        let value = misfit + surprise + self.charges(&tree, misfit, bar - misfit - surprise);
+        let taken =
+            value < bar && self.admits(&tree, cost) && self.trail.front.offer(&tree, cost, value, misfit);
+        // Tuning for errors would let a wave win by luck, unless the smooth loss speaks for it too.
+        if surprise < EXOTIC || value < self.trail.front.bar(cost) + EXOTIC / 2.0 {
+            self.sharpen(&tree, cost);
+        }
+        Some(Fitted { tree, appraisal, merit: value + self.trail.price * cost as f64, taken })
+    }
+
+    /// The nats against the loaded tree that take work to find. It stops once they have used up its `lead`.
+    fn charges(&mut self, tree: &Tree, misfit: f64, lead: f64) -> f64 {
+        let (Rules { prior, grammar, .. }, sample) = (self.rules, self.sample);
+        let Bench { fitter, checker, .. } = &mut *self.bench;
+        let mut nats = 0.0;
+        if let Some(probes) = self.probes.filter(|_| lead > 0.0 && fitter.loss > sample.floor) {
+            nats += prior.risk(tree, grammar, probes, checker);
             fitter.program.work += std::mem::take(&mut checker.work);
         }
-        if value < front.bar(cost) && !sample.is_precise(value) {
-            value += fitter.optimism(sample);
+        if nats < lead && !sample.is_precise(misfit) {
+            // The rows at the edge of the data have high leverage, but they alone tell what lies beyond.
+            nats += fitter.outlier_gain(sample) + (1.0 - prior.venture) * fitter.optimism(sample);
         }
-        let bound = self.bound && rules.ranges.is_some();
-        let permitted = |tree: &Tree, work: &mut u64| {
-            *work += cost as u64 * if bound { 6000 } else { 600 };
-            cost <= self.trail.max_cost && (!bound || rules.permit(&rules.write(tree)))
-        };
-        let taken = value < front.bar(cost)
-            && permitted(&tree, &mut fitter.program.work)
-            && front.offer(&tree, cost, value);
-        // Tuning for errors would let a wave win by luck, unless the smooth loss speaks for it too.
-        let credible = surprise < EXOTIC || value < front.bar(cost) + EXOTIC / 2.0;
-        if let Some((sharp, _)) = self.sharp.as_mut().filter(|(_, largest)| cost <= *largest && credible) {
-            let bar = sharp.bar(cost);
-            fitter.program.spend(8);
-            if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + bar.sqrt() {
-                let mut tuned = tree.clone();
-                let errors = fitter.sharpen(&mut tuned, sample, 6, self.random);
-                if errors < bar && permitted(&tuned, &mut fitter.program.work) {
-                    sharp.offer(&tuned, cost, errors);
-                }
-                fitter.load(&tree, sample);
-            }
+        nats
+    }
+
+    /// Whether the tree is short enough and, if it has to be, proved to agree with the knowledge.
+    fn admits(&mut self, tree: &Tree, cost: usize) -> bool {
+        let proves = self.bound && self.rules.constraints.is_some();
+        *self.bench.work() += cost as u64 * if proves { PROOF_WORK } else { OFFER_WORK };
+        cost <= self.trail.max_cost && (!proves || self.rules.permit(tree))
+    }
+
+    /// Tunes a copy of the loaded tree for its count of errors, if that may get it onto the sharp front.
+    fn sharpen(&mut self, tree: &Tree, cost: usize) {
+        let Some((sharp, _)) = self.sharp.as_ref().filter(|(_, largest)| cost <= *largest) else { return };
+        let (bar, sample, fitter) = (sharp.bar(cost), self.sample, &mut self.bench.fitter);
+        fitter.program.spend(8);
+        if bar > 0.0 && sample.errors(fitter.program.result()) < bar + 3.0 + bar.sqrt() {
+            let mut tuned = tree.clone();
+            let errors = fitter.sharpen(&mut tuned, sample, 6, self.random);
+            fitter.load(tree, sample);
+            self.offer_sharp(&tuned, cost, errors);
         }
-        Some((Fitted { tree, merit: value + self.trail.price * cost as f64, taken }, cost, surprise))
+    }
+
+    pub fn offer_sharp(&mut self, tree: &Tree, cost: usize, errors: f64) {
+        let leads = self.sharp.as_ref().is_some_and(|(sharp, _)| errors < sharp.bar(cost));
+        if leads
+            && self.admits(tree, cost)
+            && let Some((sharp, _)) = &mut self.sharp
+        {
+            sharp.offer(tree, cost, errors, errors);
+        }
     }
 
     /// The cheapest cut in the loaded tree that may lead onto the front.
-    fn prune(&mut self, tree: &Tree, cost: usize, surprise: f64) -> Option<Tree> {
+    fn prune(&mut self, tree: &Tree, Appraisal { cost, surprise }: Appraisal) -> Option<Tree> {
         let (sample, front, fitter) = (self.sample, &self.trail.front, &mut self.bench.fitter);
         let bar = |saving: usize| front.bar(cost.saturating_sub(saving).clamp(1, self.trail.max_cost));
         let (loss, nats) = (fitter.loss, sample.nats(fitter.loss));

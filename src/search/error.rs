@@ -1,5 +1,6 @@
 //! Why a search is refused.
 
+use super::LARGEST_SIZE;
 use crate::formula::ParseError;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,4 +47,8 @@ pub enum Error {
     NoUsableInputs,
     #[error("The formula uses \"{0}\", which is the target. Write it in the other columns.")]
     UsesTarget(String),
+    #[error(
+        "The formula has {0} numbers, names and operators, and at most {LARGEST_SIZE} can be refitted. Simplify it first."
+    )]
+    TooLongToRefit(usize),
 }

@@ -4,10 +4,14 @@ use super::fitting::{Effort, Fitter, ONES, Pin, Sample};
 use super::random::Random;
 use super::rules::Rules;
 use super::tree::{Kind, Tree, loose};
-use crate::formula::{Expr, Node, Op};
+use crate::formula::{Expr, Node, Op, significant};
 
 /// The nats that rounding one constant may cost. The data can't tell such a difference.
 const ROUNDING_NATS: f64 = 0.15;
+/// Single precision can tell no more.
+const MOST_DIGITS: usize = 8;
+/// The digits that arithmetic in double precision leaves sound.
+const SOUND_DIGITS: usize = 13;
 const CHECKED_ROWS: usize = 16;
 
 /// Nothing, if no version of the tree is allowed. A tree that is `tuned` for its errors isn't refitted.
@@ -30,13 +34,16 @@ pub fn finish(tree: &Tree, tuned: bool, rules: &Rules, sample: &Sample, fitter: 
         let allowed = |node: &Node| !matches!(node, Node::Apply(op) if !rules.grammar.has(*op));
         expr.nodes().iter().all(allowed)
             && rules.grammar.cost_of(expr) <= rules.max_cost
-            && rules.permit(expr)
+            && rules.constraints.as_ref().is_none_or(|constraints| constraints.permit(expr))
     };
-    let write = |tree: &Tree| {
+    // Rounding or fitting may break a constraint that the tree only just met.
+    [&rounded, &fitted, tree].into_iter().find_map(|tree| {
         let expr = denoised(&rules.write(tree));
-        if rules.units.leave_alone(tree) { expr } else { rounded_again(expr, rules, sample) }
-    };
-    [&rounded, &fitted, tree].into_iter().map(write).find(is_allowed)
+        let is_short =
+            rules.units.leave_alone(tree) && expr == expr.map_constants(|it| significant(it, MOST_DIGITS));
+        let shortened = (!is_short).then(|| rounded_again(&expr, rules, sample));
+        shortened.into_iter().chain([expr]).find(is_allowed)
+    })
 }
 
 /// A typed formula with its constants fitted, and in its own form unless its units had to be changed.
@@ -93,7 +100,7 @@ fn round(tree: &mut Tree, sample: &Sample, fitter: &mut Fitter, divides: bool) {
         !sample.classes || weight.sum != fitter.program.root() || weight.term == ONES
     };
     let mut waiting: Vec<_> = (0..bowl.constants.len()).filter(is_printed).collect();
-    for digits in 1..=7 {
+    for digits in 1..MOST_DIGITS {
         waiting.retain(|&constant| {
             let value = bowl.constants[constant];
             let is_weight = fitter.program.constant(constant).term != ONES;
@@ -116,13 +123,15 @@ fn round(tree: &mut Tree, sample: &Sample, fitter: &mut Fitter, divides: bool) {
             true
         });
     }
-    waiting.into_iter().for_each(|index| bowl.constants[index] = significant(bowl.constants[index], 8));
+    waiting
+        .into_iter()
+        .for_each(|index| bowl.constants[index] = significant(bowl.constants[index], MOST_DIGITS));
     fitter.program.set_constants(&bowl.constants);
     fitter.program.store(tree);
 }
 
-/// A change of units can lengthen a constant. This shortens those, so long as the values hardly move.
-fn rounded_again(expr: Expr, rules: &Rules, sample: &Sample) -> Expr {
+/// A change of units or of phase can lengthen a constant. This shortens it, so long as the values hardly move.
+fn rounded_again(expr: &Expr, rules: &Rules, sample: &Sample) -> Expr {
     let rows = || (0..sample.count).step_by(sample.count.div_ceil(CHECKED_ROWS));
     let value = |expr: &Expr, row: usize| {
         expr.value(|input| {
@@ -130,7 +139,7 @@ fn rounded_again(expr: Expr, rules: &Rules, sample: &Sample) -> Expr {
             rules.units.features[feature].outward(sample.features[feature][row].into())
         })
     };
-    let values: Vec<_> = rows().map(|row| value(&expr, row)).collect();
+    let values: Vec<_> = rows().map(|row| value(expr, row)).collect();
     let target =
         |row: usize| if sample.classes { 0.0 } else { rules.units.target.outward(sample.target[row].into()) };
     let gaps = rows().zip(&values).map(|(row, value)| (target(row) - value).abs());
@@ -138,7 +147,7 @@ fn rounded_again(expr: Expr, rules: &Rules, sample: &Sample) -> Expr {
     let mut nodes = expr.nodes().to_vec();
     for at in 0..nodes.len() {
         let Node::Constant(constant) = nodes[at] else { continue };
-        for shorter in (2..=13).map(|digits| significant(constant, digits)) {
+        for shorter in (2..=SOUND_DIGITS).map(|digits| significant(constant, digits)) {
             nodes[at] = Node::Constant(shorter);
             let trial = Expr::from_postfix(nodes.clone());
             if shorter == constant
@@ -151,14 +160,7 @@ fn rounded_again(expr: Expr, rules: &Rules, sample: &Sample) -> Expr {
     Expr::from_postfix(nodes)
 }
 
-fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
-
 /// Without the last digits that arithmetic on rounded constants leaves behind, as in 0.30000000000000004.
 fn denoised(expr: &Expr) -> Expr {
-    Expr::from_postfix(expr.nodes().iter().map(|node| match node {
-        Node::Constant(value) => Node::Constant(significant(*value, 13)),
-        other => other.clone(),
-    }))
+    expr.map_constants(|value| significant(value, SOUND_DIGITS))
 }

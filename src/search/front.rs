@@ -14,6 +14,8 @@ pub struct Entry {
     pub cost: usize,
     /// Lower is better.
     pub value: f64,
+    /// The part of the value that is owed to the loss alone.
+    pub misfit: f64,
     /// How often this island has tried to improve it.
     #[serde(skip)]
     pub tries: u32,
@@ -33,6 +35,13 @@ pub struct Fronts {
     pub sharp: Front,
 }
 
+impl Entry {
+    /// Lower is better, if each unit of cost must be paid for with `price` of value.
+    pub fn merit(&self, price: f64) -> f64 {
+        self.value + price * self.cost as f64
+    }
+}
+
 impl Front {
     pub fn entries(&self) -> &[Entry] {
         &self.entries
@@ -46,26 +55,34 @@ impl Front {
             .map_or(f64::INFINITY, |entry| entry.value - MARGIN)
     }
 
-    pub fn offer(&mut self, tree: &Tree, cost: usize, value: f64) -> bool {
+    pub fn offer(&mut self, tree: &Tree, cost: usize, value: f64, misfit: f64) -> bool {
         let taken = value < self.bar(cost);
         if taken {
             self.entries
                 .retain(|entry| entry.cost < cost || entry.value < value - MARGIN && entry.cost > cost);
             let at = self.entries.partition_point(|entry| entry.cost < cost);
-            self.entries.insert(at, Entry { tree: tree.clone(), cost, value, tries: 0 });
+            self.entries.insert(at, Entry { tree: tree.clone(), cost, value, misfit, tries: 0 });
         }
         taken
     }
 
     pub fn merge(&mut self, other: &Front) {
         for entry in &other.entries {
-            self.offer(&entry.tree, entry.cost, entry.value);
+            self.offer(&entry.tree, entry.cost, entry.value, entry.misfit);
         }
     }
 
-    /// The index of the best entry, if each unit of cost must be paid for with `price` of value.
-    pub fn best(&self, price: f64) -> usize {
-        let merit = |&at: &usize| self.entries[at].value + price * self.entries[at].cost as f64;
+    /// Of the entry with the lowest value, or infinite if there is none.
+    pub fn misfit(&self) -> f64 {
+        self.entries.last().map_or(f64::INFINITY, |entry| entry.misfit)
+    }
+
+    pub fn best(&self, price: f64) -> Option<&Entry> {
+        self.entries.get(self.best_index(price))
+    }
+
+    pub fn best_index(&self, price: f64) -> usize {
+        let merit = |&at: &usize| self.entries[at].merit(price);
         (0..self.entries.len()).min_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(0)
     }
 

@@ -3,16 +3,25 @@
 use super::climb::{Climb, prepare};
 use super::fitting::Effort;
 use super::moves::{kick, pair};
-use super::rules::EXOTIC;
+use super::prior::EXOTIC;
 use super::tree::{Tree, loose};
 
+/// What it takes to make a tree, in simple operations on one row.
+const HONE_WORK: u64 = 30_000;
+
 impl Climb<'_> {
-    /// Changes a short formula blindly, and judges the result by its errors alone. Nothing, if it is no better.
-    pub fn hone(&mut self) -> Option<()> {
+    /// Changes a short formula blindly, and judges the result by its errors alone.
+    pub fn hone(&mut self) {
+        *self.bench.work() += HONE_WORK;
+        if let Some((tree, cost, errors)) = self.short_child().and_then(|child| self.tuned(child)) {
+            self.offer_sharp(&tree, cost, errors);
+        }
+    }
+
+    fn short_child(&mut self) -> Option<Tree> {
         let Self { rules, sample, .. } = *self;
-        *self.bench.work() += 30_000;
-        let sharp = &mut *self.sharp.as_mut()?.0;
-        let parents = if self.random.chance(0.5) { &self.trail.front } else { &*sharp }.entries();
+        let parents =
+            if self.random.chance(0.5) { &self.trail.front } else { &*self.sharp.as_ref()?.0 }.entries();
         let short = parents.partition_point(|entry| entry.cost <= self.trail.max_cost);
         let mut tree = parents.get(self.random.below(short.max(1)))?.tree.clone();
         let kicks = self.random.pick(&[0, 0, 0, 1, 1, 2]);
@@ -22,7 +31,13 @@ impl Climb<'_> {
         if kicks == 0 {
             tree = pair(&tree, sample, self.random);
         }
-        let mut tree = prepare(tree.affine(1.0, loose(0.0)), rules);
+        Some(prepare(tree.affine(1.0, loose(0.0)), rules))
+    }
+
+    /// The tree with its constants tuned, its cost and its errors. Nothing, if it can't get onto the front.
+    fn tuned(&mut self, mut tree: Tree) -> Option<(Tree, usize, f64)> {
+        let Self { rules, sample, .. } = *self;
+        let (sharp, _) = self.sharp.as_ref()?;
         let cost = rules.appraise(&tree).filter(|it| it.surprise < EXOTIC)?.cost;
         let bar = Some(sharp.bar(cost)).filter(|&bar| bar > 0.0 && cost <= self.trail.max_cost)?;
         let fitter = &mut self.bench.fitter;
@@ -41,8 +56,6 @@ impl Climb<'_> {
         if errors < bar + 2.0 + bar.sqrt() {
             errors = fitter.sharpen(&mut tree, sample, 10, self.random);
         }
-        let permitted = || rules.ranges.is_none() || rules.permit(&rules.write(&tree));
-        (errors < bar && fitter.loss.is_finite() && permitted() && sharp.offer(&tree, cost, errors))
-            .then_some(())
+        fitter.loss.is_finite().then_some((tree, cost, errors))
     }
 }

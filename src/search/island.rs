@@ -17,6 +17,11 @@ use super::tree::Tree;
 
 /// Fixed, so that results don't depend on the crew, and divisible by most crews' sizes.
 pub const ISLANDS: usize = 12;
+/// How many refine the shared front. While an exact law may be at large, that would only polish imitations.
+const REFINERS: usize = 5;
+const LAWFUL_REFINERS: usize = 2;
+/// With fewer rows, a dictionary holds a match for any target.
+const LEAST_DECODED_ROWS: usize = 24;
 /// The largest cost of the formulas that one island keeps to, as they are those that people read.
 const SHORT: usize = 9;
 /// With more rows than this, a smooth fit already has about the fewest errors.
@@ -70,6 +75,11 @@ impl<'p> Island<'p> {
         }
     }
 
+    /// Forgets what it had found, after the sample's weights have changed.
+    pub fn restart(&mut self) {
+        (self.home, self.outing) = Default::default();
+    }
+
     /// Takes one step, unless the round's work is done.
     pub fn advance(&mut self, problem: &Problem<'p>, bench: &mut Bench) -> bool {
         if self.credit <= 0 {
@@ -77,7 +87,7 @@ impl<'p> Island<'p> {
         }
         let (before, sample) = (*bench.work(), &problem.sample);
         let lawful = problem.seems_lawful(&self.home.front);
-        let exact = self.home.front.entries().last().is_some_and(|entry| sample.is_exact(entry.value));
+        let exact = sample.is_exact(self.home.front.misfit());
         if let Some(tree) = self.arrivals.pop() {
             self.at_home(problem, usize::MAX, bench).settle(tree);
         } else if self.number == 1 && !lawful {
@@ -86,7 +96,7 @@ impl<'p> Island<'p> {
             } else {
                 self.at_home(problem, SHORT, bench).step(&Front::default());
             }
-        } else if self.number < if lawful && !exact { 2 } else { 5 } {
+        } else if self.number < if lawful && !exact { LAWFUL_REFINERS } else { REFINERS } {
             self.at_home(problem, usize::MAX, bench).step(&Front::default());
         } else if self.decodes(problem, lawful) {
             self.decode(problem, bench.work());
@@ -96,6 +106,13 @@ impl<'p> Island<'p> {
         }
         self.credit -= (*bench.work() - before) as i64;
         true
+    }
+
+    /// Fits a tree at once, whatever its credit, and returns its front.
+    pub fn adopt(&mut self, tree: Tree, problem: &Problem, bench: &mut Bench) -> &Front {
+        self.home.price = problem.price();
+        self.at_home(problem, usize::MAX, bench).settle(tree);
+        &self.home.front
     }
 
     /// What it has found that the shared fronts lack.
@@ -122,7 +139,9 @@ impl<'p> Island<'p> {
     /// Dictionaries soon give what they have, so after the first few they take turns with outings.
     fn decodes(&self, problem: &Problem, lawful: bool) -> bool {
         let (islands, due) = if lawful { (4, 16 + self.outings) } else { (1, 4 + self.outings / 4) };
-        let able = !problem.sample.classes && problem.sample.count >= 24 && self.number >= ISLANDS - islands;
+        let able = !problem.sample.classes
+            && problem.sample.count >= LEAST_DECODED_ROWS
+            && self.number >= ISLANDS - islands;
         able && (self.decoder.is_some() || self.decoders < due)
     }
 

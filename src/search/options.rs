@@ -1,7 +1,7 @@
 //! What a caller may ask of a search.
 
-use super::{Error, tree::Grammar};
-use crate::formula::{Interval, Op};
+use super::{Error, Knowledge, tree::Grammar};
+use crate::formula::Op;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -67,40 +67,6 @@ pub enum Metric {
     R2,
 }
 
-/// What is known before the search, by column name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Knowledge {
-    /// Every formula is proved to follow these over `ranges`, or else over the training rows' range.
-    pub directions: BTreeMap<String, Direction>,
-    /// The inputs whose directions were learned from data, and so hold only over the training rows' range.
-    pub observed: Vec<String>,
-    /// Lowest and highest value, where `None` is unbounded. Every formula is defined throughout the
-    /// inputs' ranges, and stays within that of a numeric target.
-    pub ranges: BTreeMap<String, (Option<f64>, Option<f64>)>,
-    /// Starting formulas. Each stays on the front until one that is no larger scores as well.
-    pub formulas: Vec<String>,
-    /// Building blocks, which are tried first and used as if they were inputs.
-    pub terms: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Direction {
-    /// The formula never falls as the input rises.
-    #[serde(rename = "+")]
-    Rises,
-    #[serde(rename = "-")]
-    Falls,
-    /// The formula doesn't use the input.
-    #[serde(rename = "0")]
-    Steady,
-}
-
-/// One of the [`Knowledge::ranges`].
-pub fn interval((low, high): (Option<f64>, Option<f64>)) -> Interval {
-    Interval::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))
-}
-
 impl SearchOptions {
     /// Refuses options that no table could make sense of, and returns the operators in use.
     pub(super) fn check(&self) -> Result<Grammar, Error> {
@@ -114,11 +80,8 @@ impl SearchOptions {
         demand(stop_at <= 1.0, "stopAt", "a score of at most 1", &stop_at)?;
         demand((0.0..1.0).contains(&self.holdout), "holdout", "at least 0 and below 1", &self.holdout)?;
         demand((1..=LARGEST_SIZE).contains(&self.max_size), "maxSize", "from 1 to 200", &self.max_size)?;
-        for (column, &(low, high)) in &self.knowledge.ranges {
-            let (low, high) = (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
-            if low.partial_cmp(&high).is_none_or(|order| order.is_gt()) {
-                return Err(Error::BackwardRange(column.clone()));
-            }
+        if let Some(column) = self.knowledge.backward_range() {
+            return Err(Error::BackwardRange(column.into()));
         }
         if self.operators.is_empty() {
             return Err(Error::NoOperators);

@@ -85,8 +85,7 @@ impl Outing {
         climb.step(known);
 
         let Trail { front, price, .. } = &self.trail;
-        let best = front.entries().get(front.best(*price));
-        let merit = best.map_or(f64::INFINITY, |best| best.value + price * best.cost as f64);
+        let merit = front.best(*price).map_or(f64::INFINITY, |best| best.merit(*price));
         self.idle += 1;
         if merit < self.record - price {
             (self.record, self.idle) = (merit, 0);
@@ -97,13 +96,17 @@ impl Outing {
     /// The best formula so far, unless it has been handed in already.
     pub fn news(&mut self) -> Option<Tree> {
         let Trail { front, price, .. } = &self.trail;
-        (self.record < std::mem::replace(&mut self.reported, self.record))
-            .then(|| self.view.undo(front.entries()[front.best(*price)].tree.clone()))
+        let is_new = self.record < std::mem::replace(&mut self.reported, self.record);
+        front.best(*price).filter(|_| is_new).map(|best| self.view.undo(best.tree.clone()))
     }
 
     /// The formulas from the shortest to just past the best.
     pub fn finds(&self) -> impl Iterator<Item = Tree> {
         let Trail { front, price, .. } = &self.trail;
-        front.entries().iter().take(front.best(*price) + 2).map(|entry| self.view.undo(entry.tree.clone()))
+        front
+            .entries()
+            .iter()
+            .take(front.best_index(*price) + 2)
+            .map(|entry| self.view.undo(entry.tree.clone()))
     }
 }

@@ -1,17 +1,22 @@
 //! What all the islands of one goal work on.
 
-use super::fitting::{PENALTIES, Sample};
+use super::fitting::Sample;
 use super::front::{Front, Fronts};
+use super::prior::Probes;
 use super::rules::Rules;
 use super::tree::Tree;
+
+/// A target is lawful if a tree saves this many nats on each row, which is an R² of 0.96.
+const LAWFUL_NATS: f64 = 1.6;
 
 /// One target to be explained: a number, or one class against the rest.
 pub struct Problem<'a> {
     pub rules: &'a Rules,
     /// The training rows, or a sample of them, by which all islands' finds are compared.
     pub sample: Sample,
-    /// Rows that the table could have had, on which a formula should stay sane.
-    pub probes: Sample,
+    /// Whether the sample is weighted for noise that grows with the target.
+    pub is_relative: bool,
+    pub probes: Probes,
     /// The user's formulas and terms.
     pub starts: &'a [Tree],
     pub terms: &'a [Tree],
@@ -25,22 +30,22 @@ impl Problem<'_> {
         base + 0.0003 * self.sample.count as f64
     }
 
-    /// Whether some tree has about this score on the sample.
+    /// Whether some tree may have this score on the sample.
     pub fn may_score(&self, fronts: &Fronts, score: f64) -> bool {
-        let count = self.sample.count as f64;
-        let least = |front: &Front| front.entries().last().map_or(f64::INFINITY, |entry| entry.value);
-        if self.sample.classes {
+        let (sample, misfit) = (&self.sample, fronts.smooth.misfit());
+        if sample.classes {
             // A row is wrong only at a cost of log 2 nats or more, and few cost ten times that.
-            let nats = least(&fronts.smooth) + self.sample.null_loss / 2.0;
-            least(&fronts.sharp).min((nats - PENALTIES) / 7.0) <= (1.0 - score) * count
-        } else {
-            least(&fronts.smooth) - PENALTIES <= self.sample.nats(1.1 * (1.0 - score) * self.sample.null_loss)
+            let errors = ((misfit + sample.null_loss / 2.0) / 7.0 - 5.0).min(fronts.sharp.misfit());
+            return errors <= (1.0 - score) * sample.count as f64;
         }
+        // R² counts all rows alike, so a weighted loss says little about it.
+        sample.is_exact(misfit)
+            || (self.is_relative && score < 1.0)
+            || misfit <= sample.nats(1.3 * (1.0 - score) * sample.null_loss)
     }
 
     /// Whether the front's best tree leaves so little error that the target may follow an exact law.
     pub fn seems_lawful(&self, front: &Front) -> bool {
-        let least = front.entries().last().map_or(0.0, |entry| entry.value);
-        !self.sample.classes && least < -1.5 * self.sample.count as f64
+        !self.sample.classes && front.misfit() < -LAWFUL_NATS * self.sample.count as f64
     }
 }

@@ -8,17 +8,23 @@ use super::front::{Entry, Fronts};
 use super::order::order;
 use super::problem::Problem;
 use super::rows::{Goal, Rows};
+use super::score::EXACT_SCORE;
+use super::setup::Setup;
 use super::tree::mix;
 use super::{Baseline, ClassFront, Member};
 use crate::crew::Crew;
-use crate::formula::Expr;
 use std::collections::BTreeMap;
+
+/// A report scores about this many rows in all, but has from 6 to 30 members.
+const SCORED_ROWS: usize = 1_500_000;
+const MEMBERS: [usize; 2] = [6, 30];
+/// What scoring a member takes beside evaluating it, in nodes.
+pub const SCORING_NODES: usize = 20;
 
 /// Reports on one goal.
 pub struct Reporter<'a> {
     rows: &'a Rows<'a>,
     goal: &'a Goal,
-    problem: &'a Problem<'a>,
     /// The best constant, which is the baseline.
     constant: Member,
     /// The user's formulas, as typed.
@@ -40,32 +46,20 @@ fn key((entry, tuned): Choice) -> u64 {
 }
 
 impl<'a> Reporter<'a> {
-    pub async fn new(
-        rows: &'a Rows<'a>,
-        goal: &'a Goal,
-        problem: &'a Problem<'a>,
-        formulas: &[Expr],
-        crew: Crew<'_>,
-    ) -> Self {
+    pub async fn new(rows: &'a Rows<'a>, goal: &'a Goal, setup: &Setup<'_>, crew: Crew<'_>) -> Self {
         let mut starts = Vec::new();
-        for expr in formulas {
-            starts.push(rows.member(goal, expr, problem.rules.grammar.cost_of(expr), crew).await);
+        for expr in &setup.starts {
+            starts.push(rows.member(goal, expr, setup.rules.grammar.cost_of(expr), crew).await);
         }
-        Self {
-            rows,
-            goal,
-            problem,
-            constant: rows.constant(goal, crew).await,
-            starts,
-            scored: BTreeMap::new(),
-        }
+        Self { rows, goal, constant: rows.constant(goal, crew).await, starts, scored: BTreeMap::new() }
     }
 
     /// The entries worth showing, starting with the best. A long table gets fewer, as each takes long to score.
-    fn choose<'f>(&self, fronts: &'f Fronts) -> Vec<Choice<'f>> {
-        let room = (1_500_000 / (self.rows.table.rows() * self.rows.goals.len())).clamp(6, 30);
+    fn choose<'f>(&self, problem: &Problem, fronts: &'f Fronts) -> Vec<Choice<'f>> {
+        let room =
+            (SCORED_ROWS / (self.rows.table.rows() * self.rows.goals.len())).clamp(MEMBERS[0], MEMBERS[1]);
         let mut smooth: Vec<_> = fronts.smooth.entries().iter().collect();
-        let Some(&best) = smooth.get(fronts.smooth.best(self.problem.price())) else { return Vec::new() };
+        let Some(best) = fronts.smooth.best(problem.price()) else { return Vec::new() };
         while smooth.len() > room {
             // Drops the entry whose loss leaves the smallest dent in the front.
             let dent = |at: usize| {
@@ -78,39 +72,50 @@ impl<'a> Reporter<'a> {
         }
         let others = smooth.into_iter().filter(|entry| entry.cost != best.cost);
         // Tuning for errors on a sample gains nothing on the rest of the rows.
-        let whole = self.problem.sample.count == self.rows.train.len();
+        let whole = problem.sample.count == self.rows.train.len();
         let sharp = fronts.sharp.entries().iter().filter(|_| whole).map(|entry| (entry, true));
         [best].into_iter().chain(others).map(|entry| (entry, false)).chain(sharp).collect()
     }
 
     /// Roughly how many nodes a report would have to score.
-    pub fn backlog(&self, fronts: &Fronts) -> usize {
-        let new = self.choose(fronts).into_iter().filter(|&choice| !self.scored.contains_key(&key(choice)));
-        new.map(|(entry, _)| entry.cost + 20).sum()
+    pub fn backlog(&self, problem: &Problem, fronts: &Fronts) -> usize {
+        let new = self
+            .choose(problem, fronts)
+            .into_iter()
+            .filter(|&choice| !self.scored.contains_key(&key(choice)));
+        new.map(|(entry, _)| entry.cost + SCORING_NODES).sum()
     }
 
-    pub async fn report(&mut self, fronts: &Fronts, fitter: &mut Fitter, crew: Crew<'_>) -> ClassFront {
-        let (choices, Problem { rules, sample, .. }) = (self.choose(fronts), self.problem);
-        let mut mine = Vec::new();
-        let new = choices.iter().filter(|&&choice| !self.scored.contains_key(&key(choice)));
-        for &(entry, tuned) in new.skip(crew.rank()).step_by(crew.size()) {
-            let mut member = None;
-            if let Some(expr) = finish(&entry.tree, tuned, rules, sample, fitter) {
-                member = Some(self.rows.member(self.goal, &expr, rules.grammar.cost_of(&expr), crew).await);
-            }
-            mine.push((key((entry, tuned)), member.filter(|member| member.train_score.is_finite())));
-        }
-        self.scored.extend(crew.gather(mine).await.into_iter().flatten());
-        let keys: Vec<_> = choices.iter().map(|&choice| key(choice)).collect();
-        self.scored.retain(|key, _| keys.contains(key));
+    /// Forgets its members, whose constants were fitted to a sample that has changed.
+    pub fn forget(&mut self) {
+        self.scored.clear();
+    }
 
-        let found =
-            choices.iter().zip(&keys).filter_map(|(&choice, key)| Some((choice, self.scored[key].as_ref()?)));
-        let merit = |entry: &Entry| entry.value + self.problem.price() * entry.cost as f64;
-        let smooth = found.clone().filter(|&((_, tuned), _)| !tuned);
-        let best =
-            smooth.min_by(|((a, _), _), ((b, _), _)| merit(a).total_cmp(&merit(b))).map(|(_, member)| member);
-        let mut members: Vec<_> = self.starts.iter().chain(found.map(|(_, member)| member)).collect();
+    pub async fn report(
+        &mut self,
+        problem: &Problem<'_>,
+        fronts: &Fronts,
+        fitter: &mut Fitter,
+        crew: Crew<'_>,
+    ) -> ClassFront {
+        let choices = self.choose(problem, fronts);
+        self.score(problem, &choices, fitter, crew).await;
+        let scored = |&choice: &Choice<'_>| {
+            Some((choice.0.merit(problem.price()), choice.1, self.scored[&key(choice)].as_ref()?))
+        };
+        let mut found: Vec<_> = choices.iter().filter_map(scored).collect();
+        let smooth = found.iter().filter(|&&(_, tuned, _)| !tuned);
+        let best = smooth.min_by(|a, b| a.0.total_cmp(&b.0)).map(|&(.., member)| member);
+        if let Some(best) = best.filter(|_| !problem.sample.classes) {
+            // A shorter formula that fits as well lost for its risks, and mustn't push the best off the front.
+            found.retain(|(.., member)| {
+                member.cost >= best.cost
+                    || member.train_score < best.train_score
+                    || member.train_score >= EXACT_SCORE
+            });
+        }
+        let mut members: Vec<_> =
+            self.starts.iter().chain(found.iter().map(|&(.., member)| member)).collect();
         if members.is_empty() {
             members.push(&self.constant);
         }
@@ -120,6 +125,28 @@ impl<'a> Reporter<'a> {
         let baseline =
             Baseline { train_score: self.constant.train_score, test_score: self.constant.test_score };
         ClassFront { front, suggested: suggested.saturating_sub(1), baseline }
+    }
+
+    /// Makes members of the choices that are new, between the crew, and forgets those that are no longer chosen.
+    async fn score(
+        &mut self,
+        problem: &Problem<'_>,
+        choices: &[Choice<'_>],
+        fitter: &mut Fitter,
+        crew: Crew<'_>,
+    ) {
+        let (Problem { rules, sample, .. }, mut mine) = (problem, Vec::new());
+        let new = choices.iter().filter(|&&choice| !self.scored.contains_key(&key(choice)));
+        for &(entry, tuned) in new.skip(crew.rank()).step_by(crew.size()) {
+            let mut member = None;
+            if let Some(expr) = finish(&entry.tree, tuned, rules, sample, fitter) {
+                member = Some(self.rows.member(self.goal, &expr, rules.grammar.cost_of(&expr), crew).await);
+            }
+            mine.push((key((entry, tuned)), member.filter(|member| member.train_score.is_finite())));
+        }
+        self.scored.extend(crew.gather(mine).await.into_iter().flatten());
+        let keys: Vec<_> = choices.iter().copied().map(key).collect();
+        self.scored.retain(|key, _| keys.contains(key));
     }
 }
 

@@ -5,9 +5,12 @@
 use super::order::order;
 use super::{Direction, Error, Metric, RowCounts, SearchOptions, held_out};
 use crate::crew::Crew;
+use crate::formula::Interval;
 use crate::table::{Column, Table, Values, wording::quoted};
 
 const MOST_CLASSES: usize = 50;
+/// The positive class may be any of this many of a numeric target's lowest values.
+const MOST_LEVELS: usize = 10_000;
 /// Inputs that the user didn't name are dropped, sparsest first, until this share of the rows is whole.
 const LEAST_WHOLE: f64 = 0.7;
 
@@ -42,13 +45,9 @@ impl<'a> Rows<'a> {
         options.check()?;
         let roles = table.roles(&options.target, options.inputs.as_deref())?;
         let target = &table.columns()[roles.target];
-        let mut inputs: Vec<&Column> = Vec::new();
-        for column in roles.inputs.iter().map(|&index| &table.columns()[index]) {
-            let steady = options.knowledge.directions.get(&column.name) == Some(&Direction::Steady);
-            if !steady && !inputs.iter().any(|other| other.name == column.name) {
-                inputs.push(column);
-            }
-        }
+        let is_free =
+            |column: &&Column| options.knowledge.directions.get(&column.name) != Some(&Direction::Steady);
+        let inputs = roles.inputs.iter().map(|&index| &table.columns()[index]).filter(is_free).collect();
         let held = held_out(target, options.holdout);
         crew.breathe().await;
         let known = (0..table.rows() as u32).filter(|&row| !target.is_missing(row as usize));
@@ -65,9 +64,7 @@ impl<'a> Rows<'a> {
         let mut rows =
             Self { table, target, inputs, train, test, goals, metric: options.metric, counts, notes };
         rows.keep_whole(options.inputs.is_none(), crew).await;
-        if rows.train.len() < 3 {
-            return Err(Error::TooFewRows(rows.train.len()));
-        }
+        rows.check_enough()?;
         rows.goals = rows.find_goals(options.positive.as_deref())?;
         rows.metric = match (&rows.goals[0], options.metric) {
             (Goal::Number, _) => Metric::R2,
@@ -86,6 +83,26 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The range of a column's values on the training rows.
+    pub fn range_of(&self, values: &[f64]) -> Interval {
+        let widen = |(low, high): (f64, f64), &row: &u32| {
+            let value = values[row as usize];
+            (if value < low { value } else { low }, if value > high { value } else { high })
+        };
+        let (low, high) = self.train.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+        Interval::new(low, high)
+    }
+
+    /// The mean of [`Rows::value`] over the training rows.
+    pub(super) fn mean(&self, goal: &Goal) -> f64 {
+        self.train.iter().map(|&row| self.value(goal, row)).sum::<f64>() / self.train.len() as f64
+    }
+
+    /// Refuses training rows that are too few to fit to.
+    pub(super) fn check_enough(&self) -> Result<(), Error> {
+        if self.train.len() < 3 { Err(Error::TooFewRows(self.train.len())) } else { Ok(()) }
+    }
+
     fn level(&self, row: u32) -> f64 {
         match &self.target.values {
             Values::Number(values) => values[row as usize],
@@ -93,6 +110,7 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Leaves out the rows that lack an input or, if it `may_drop` them, the inputs that cost too many rows.
     async fn keep_whole(&mut self, may_drop: bool, crew: Crew<'_>) {
         let labeled = self.train.len() + self.test.len();
         let mut gappy = Vec::new();
@@ -146,10 +164,10 @@ impl<'a> Rows<'a> {
             (Values::Number(_), None) => return Err(Error::ConstantTarget(column)),
             _ if !varies => return Err(Error::SingleClass(column)),
             (Values::Number(_), Some(_)) => {
-                let mut levels: Vec<_> = self.train.iter().map(|&row| self.level(row)).collect();
+                let mut levels: Vec<_> = self.train.iter().map(|&row| self.level(row) + 0.0).collect();
                 levels.sort_unstable_by(f64::total_cmp);
                 levels.dedup();
-                levels.into_iter().take(10_000).map(|level| (level, level.to_string())).collect()
+                levels.into_iter().take(MOST_LEVELS).map(|level| (level, level.to_string())).collect()
             }
             (Values::Category { labels, codes }, _) => {
                 let mut present = vec![false; labels.len()];

@@ -1,7 +1,7 @@
 //! Runs the islands in rounds until the budget is spent.
 //!
 //! Invariant: the rounds' lengths are fixed in evaluations, and islands hear of each other only between
-//! rounds. The clock decides only when to report and after which round to end, so the seed and the count
+//! rounds. The clock decides only when to report and when to end, so the seed and the count
 //! of evaluations fix the result.
 
 use super::budget::Budget;
@@ -10,7 +10,7 @@ use super::combine::combine;
 use super::front::Fronts;
 use super::island::{ISLANDS, Island};
 use super::problem::Problem;
-use super::report::Reporter;
+use super::report::{Reporter, SCORING_NODES};
 use super::rows::{Goal, Rows};
 use super::setup::Setup;
 use super::tree::mix;
@@ -22,6 +22,9 @@ use crate::table::Table;
 const EVALUATION: u64 = 20_000;
 /// The work between two breaths.
 const BREATH: u64 = 500 * EVALUATION;
+/// The noise is looked at after this many evaluations, and whenever their count has doubled.
+const FIRST_REVIEW: u64 = 3000;
+const RELATIVE_NOTE: &str = "The errors grow with the target, so formulas were fitted to their relative errors. R² still counts all rows alike.";
 
 /// Searches until the budget is spent, passing a complete result to `show` several times a second.
 pub async fn find_formulas(
@@ -32,26 +35,18 @@ pub async fn find_formulas(
 ) -> Result<Findings, Error> {
     let rows = Rows::new(table, options, crew).await?;
     let setup = Setup::new(&rows, options, options.check()?, crew).await?;
-    let mut problems = Vec::new();
-    for goal in &rows.goals {
-        let Setup { rules, start_trees, terms, .. } = &setup;
-        let sample = setup.sample(&rows, goal);
-        problems.push(Problem { rules, probes: rules.probes(&sample), sample, starts: start_trees, terms });
-        crew.breathe().await;
-    }
-    let mut run = Run::new(&rows, &setup, &problems, options.seed, crew).await;
+    let mut run = Run::new(&rows, &setup, options.seed, crew).await;
     let mut budget = Budget::new(options);
     loop {
-        let began = crew.seconds();
+        run.review_noise().await;
         let evaluations = budget.next_round(run.evaluations);
-        let (now, took) = run.round(evaluations, began).await;
+        let (now, took) = run.round(evaluations).await;
         crew.report("Searching", budget.share_spent(now, run.evaluations));
 
         let backlog = run.backlog();
         let pace = took / evaluations as f64;
         let mut ended = budget.ending(now, run.evaluations, pace, backlog);
-        let promising =
-            ended.is_none() && run.may_have_reached(options.stop_at.or(budget.open.then_some(1.0)));
+        let promising = ended.is_none() && budget.wanted_score().is_some_and(|score| run.may_score(score));
         if ended.is_none() && !promising && !budget.is_time_to_show(now, backlog) {
             continue;
         }
@@ -60,7 +55,7 @@ pub async fn find_formulas(
         let (now, took) = crew.gather((crew.seconds(), crew.seconds() - began)).await[0];
         budget.reported(now, took, backlog);
         if promising {
-            ended = budget.ending_by_score(&findings, options.stop_at);
+            ended = budget.ending_by_score(&findings);
         }
         (findings.seconds, findings.ended) = (now, ended);
         if ended.is_some() {
@@ -75,26 +70,25 @@ struct Run<'a> {
     setup: &'a Setup<'a>,
     crew: Crew<'a>,
     /// These three are by goal.
-    problems: &'a [Problem<'a>],
+    problems: Vec<Problem<'a>>,
     fronts: Vec<Fronts>,
     reporters: Vec<Reporter<'a>>,
     /// This worker's islands, each with its goal, in order.
     islands: Vec<(usize, Island<'a>)>,
     bench: Bench,
     evaluations: u64,
+    /// The count of evaluations at which the noise is next looked at.
+    next_review: u64,
 }
 
 impl<'a> Run<'a> {
-    async fn new(
-        rows: &'a Rows<'a>,
-        setup: &'a Setup<'a>,
-        problems: &'a [Problem<'a>],
-        seed: u64,
-        crew: Crew<'a>,
-    ) -> Self {
-        let mut reporters = Vec::new();
-        for (goal, problem) in rows.goals.iter().zip(problems) {
-            reporters.push(Reporter::new(rows, goal, problem, &setup.starts, crew).await);
+    async fn new(rows: &'a Rows<'a>, setup: &'a Setup<'a>, seed: u64, crew: Crew<'a>) -> Self {
+        let (mut problems, mut reporters) = (Vec::new(), Vec::new());
+        for goal in &rows.goals {
+            let (Setup { rules, start_trees: starts, terms, .. }, sample) = (setup, setup.sample(rows, goal));
+            let probes = rules.prior.probes(&sample);
+            problems.push(Problem { rules, sample, is_relative: false, probes, starts, terms });
+            reporters.push(Reporter::new(rows, goal, setup, crew).await);
         }
         let island = |at: usize| {
             (
@@ -114,12 +108,32 @@ impl<'a> Run<'a> {
             islands,
             bench: Bench::default(),
             evaluations: 0,
+            next_review: FIRST_REVIEW,
         }
     }
 
+    /// Now and then weights a numeric target's rows for their noise. Every member then refits the front alike.
+    async fn review_noise(&mut self) {
+        if self.evaluations < self.next_review {
+            return;
+        }
+        self.next_review *= 2;
+        let (problem, front) = (&mut self.problems[0], &mut self.fronts[0].smooth);
+        if !problem.reweigh(front, &mut self.bench.fitter) {
+            return;
+        }
+        let mut judge = Island::new(0, problem, 0);
+        for entry in std::mem::take(front).entries() {
+            front.merge(judge.adopt(entry.tree.clone(), problem, &mut self.bench));
+            self.crew.breathe().await;
+        }
+        self.islands.iter_mut().for_each(|(_, island)| island.restart());
+        self.reporters[0].forget();
+    }
+
     /// Returns the latest of the members' clocks, and how long the slowest member took.
-    async fn round(&mut self, evaluations: u64, began: f64) -> (f64, f64) {
-        let count = self.problems.len() * ISLANDS;
+    async fn round(&mut self, evaluations: u64) -> (f64, f64) {
+        let (began, count) = (self.crew.seconds(), self.problems.len() * ISLANDS);
         let mut news = Vec::new();
         let mut breathed = *self.bench.work();
         for (goal, island) in &mut self.islands {
@@ -146,26 +160,20 @@ impl<'a> Run<'a> {
 
     fn backlog(&self) -> usize {
         // Combining classes evaluates each one's suggested formula again.
-        let combining = if self.fronts.len() > 1 { 20 } else { 1 };
-        self.reporters
-            .iter()
-            .zip(&self.fronts)
-            .map(|(reporter, fronts)| reporter.backlog(fronts) + combining)
-            .sum()
+        let combining = if self.fronts.len() > 1 { SCORING_NODES } else { 1 };
+        let of_goal = |goal: usize| self.reporters[goal].backlog(&self.problems[goal], &self.fronts[goal]);
+        (0..self.fronts.len()).map(|goal| of_goal(goal) + combining).sum()
     }
 
     /// Whether the fit on the samples is good enough that scoring on all rows is worth its time.
-    fn may_have_reached(&self, score: Option<f64>) -> bool {
-        let reached = |(problem, fronts): (&Problem, &Fronts)| {
-            score.is_some_and(|score| problem.may_score(fronts, score))
-        };
-        self.problems.iter().zip(&self.fronts).all(reached)
+    fn may_score(&self, score: f64) -> bool {
+        self.problems.iter().zip(&self.fronts).all(|(problem, fronts)| problem.may_score(fronts, score))
     }
 
     async fn findings(&mut self) -> Findings {
         let mut fronts = Vec::new();
-        for (reporter, shared) in self.reporters.iter_mut().zip(&self.fronts) {
-            fronts.push(reporter.report(shared, &mut self.bench.fitter, self.crew).await);
+        for ((reporter, problem), shared) in self.reporters.iter_mut().zip(&self.problems).zip(&self.fronts) {
+            fronts.push(reporter.report(problem, shared, &mut self.bench.fitter, self.crew).await);
         }
         let rows = self.rows;
         let (positive, negative) = match rows.goals[0].clone() {
@@ -174,6 +182,7 @@ impl<'a> Run<'a> {
         };
         let combination = if fronts.len() > 1 { Some(combine(rows, &fronts, self.crew).await) } else { None };
         let first = fronts[0].clone();
+        let weighting = self.problems[0].is_relative.then(|| RELATIVE_NOTE.into());
         Findings {
             front: first.front,
             suggested: first.suggested,
@@ -185,7 +194,7 @@ impl<'a> Run<'a> {
             combination,
             inputs: self.setup.columns(),
             rows: rows.counts,
-            notes: rows.notes.iter().chain(&self.setup.notes).cloned().collect(),
+            notes: rows.notes.iter().chain(&self.setup.notes).cloned().chain(weighting).collect(),
             evaluations: self.evaluations,
             ..Findings::default()
         }

@@ -1,24 +1,18 @@
 //! Scores formulas on every row, in double precision.
 
-use super::order::sort_key;
 use super::rows::{Goal, Rows};
 use super::{Confusion, Details, Member, Metric, Residuals};
 use crate::crew::Crew;
 use crate::formula::Expr;
+use crate::table::order::number_key;
 
-/// How many rows are evaluated between breaths.
-const STRETCH: usize = 1 << 15;
+/// Rounding in an exact formula's constants leaves R² a hair below 1.
+pub const EXACT_SCORE: f64 = 1.0 - 1e-10;
 
 impl Rows<'_> {
     /// The formula's value on each of the table's rows. Its columns must have been checked.
     pub(super) async fn evaluate(&self, expr: &Expr, crew: Crew<'_>) -> Vec<f64> {
-        let bound = expr.bind(self.table).expect("its columns were checked");
-        let mut values = vec![0.0; self.table.rows()];
-        for (index, stretch) in values.chunks_mut(STRETCH).enumerate() {
-            bound.fill(index * STRETCH, stretch);
-            crew.breathe().await;
-        }
-        values
+        expr.evaluate_in_steps(self.table, crew).await.expect("its columns were checked")
     }
 
     pub(super) async fn member(&self, goal: &Goal, expr: &Expr, cost: usize, crew: Crew<'_>) -> Member {
@@ -52,7 +46,7 @@ impl Rows<'_> {
             let class = usize::from(target > 0.0);
             counts[class][usize::from(!value.is_nan() && (value > 0.0) == (target > 0.0))] += 1;
             undefined += usize::from(value.is_nan());
-            keys[class].push(sort_key(if value.is_nan() { -target * f64::INFINITY } else { value }));
+            keys[class].push(number_key(if value.is_nan() { -target * f64::INFINITY } else { value }));
         }
         for keys in &mut keys {
             crew.breathe().await;
@@ -78,8 +72,7 @@ impl Rows<'_> {
     }
 
     pub(super) async fn constant(&self, goal: &Goal, crew: Crew<'_>) -> Member {
-        let mean = self.train.iter().map(|&row| self.value(goal, row)).sum::<f64>() / self.train.len() as f64;
-        self.member(goal, &Expr::constant(mean), 1, crew).await
+        self.member(goal, &Expr::constant(self.mean(goal)), 1, crew).await
     }
 }
 

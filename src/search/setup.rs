@@ -1,21 +1,25 @@
 //! Makes the search's features, rules and samples from the training rows and the user's knowledge.
 
+use super::constraints::Constraints;
 use super::fitting::Sample;
 use super::order::order;
+use super::prior::{Extent, Prior};
 use super::random::Random;
 use super::rows::{Goal, Rows};
 use super::rules::Rules;
 use super::tree::{Grammar, Tree};
 use super::units::{Unit, Units};
-use super::{Direction, Error, Knowledge, Metric, SearchOptions, interval};
+use super::{Direction, Error, Knowledge, Metric, Role, SearchOptions};
 use crate::crew::Crew;
-use crate::formula::{Expr, Input, Interval, Ranges, Trend};
+use crate::formula::{Expr, Input, Interval};
 use crate::table::{Column, Values};
 
 /// Formulas are fitted to at most this many rows, and then scored on all.
 const MOST_ROWS: usize = 4096;
-/// Bounds the cells of all the goals' samples together.
+/// Bounds the cells of all the goals' samples together, unless that leaves one too few rows.
 const MOST_CELLS: usize = 1 << 24;
+const LEAST_ROWS: usize = 256;
+const LEAST_CLASS_SHARE: f64 = 0.25;
 /// Only the commonest labels of a category get an indicator.
 const MOST_LABELS: usize = 32;
 
@@ -46,13 +50,16 @@ impl Feature<'_> {
         }
     }
 
-    /// The range with a margin for new rows, which doesn't cross zero if the range doesn't.
-    fn reach(&self, unit: Unit) -> Interval {
-        let Interval { low, high, .. } = self.range;
-        let margin = if self.input.label.is_some() { 0.0 } else { 0.1 * (high - low) };
-        let low = if low >= 0.0 { (low - margin).max(low / 2.0) } else { low - margin };
-        let high = if high <= 0.0 { (high + margin).min(high / 2.0) } else { high + margin };
-        Interval::new(unit.inward(low), unit.inward(high))
+    fn extent(&self, unit: Unit, knowledge: &Knowledge) -> Extent {
+        let name = &self.column.name;
+        let inward = |range: Interval| Interval::new(unit.inward(range.low), unit.inward(range.high));
+        Extent {
+            observed: inward(self.range),
+            known: knowledge.range(name).map(inward),
+            zero: unit.inward(0.0),
+            is_indicator: self.input.label.is_some(),
+            matters: knowledge.directions.contains_key(name),
+        }
     }
 }
 
@@ -65,7 +72,7 @@ impl<'a> Setup<'a> {
     ) -> Result<Self, Error> {
         let (mut features, mut notes) = (Vec::new(), Vec::new());
         for column in &rows.inputs {
-            add_features(column, &rows.train, &mut features, &mut notes);
+            add_features(column, rows, &mut features, &mut notes);
             crew.breathe().await;
         }
         if features.is_empty() {
@@ -73,105 +80,60 @@ impl<'a> Setup<'a> {
         }
         let classes = rows.goals[0] != Goal::Number;
         let unit = |range: Interval| Unit::for_range(range.low, range.high);
+        let target = rows.target.numbers().filter(|_| !classes);
         let units = Units {
             features: features.iter().map(|feature| unit(feature.range)).collect(),
-            target: rows
-                .target
-                .numbers()
-                .filter(|_| !classes)
-                .map_or(Unit::SAME, |y| unit(range_of(y, &rows.train))),
+            target: target.map_or(Unit::SAME, |values| unit(rows.range_of(values))),
         };
+        let knowledge = &options.knowledge;
+        let observed = features.iter().map(|feature| (feature.column.name.clone(), feature.range));
+        let constraints = Constraints::new(rows, knowledge, observed.collect())?;
+        notes.extend(constraints.iter().flat_map(Constraints::contradictions));
+        let extents = features.iter().zip(&units.features).map(|(it, &unit)| it.extent(unit, knowledge));
         let rules = Rules {
             grammar,
             max_cost: options.max_size,
             classes,
             inputs: features.iter().map(|feature| feature.input.clone()).collect(),
-            reach: features.iter().zip(&units.features).map(|(feature, &unit)| feature.reach(unit)).collect(),
+            prior: Prior::new(&extents.collect::<Vec<_>>(), classes),
             units,
-            ranges: None,
-            trends: Vec::new(),
-            observed: Default::default(),
-            bounds: None,
+            constraints,
         };
         let (starts, start_trees, terms) = Default::default();
         let mut setup = Self { rules, features, starts, start_trees, terms, notes };
-        setup.bind(rows, &options.knowledge)?;
-        setup.read_formulas(rows, &options.knowledge)?;
+        for (text, role) in knowledge.texts() {
+            let expr = Expr::parse_for(text, rows.table)
+                .map_err(|cause| Error::KnownFormula { text: text.clone(), cause })?;
+            match setup.fault(&expr, role, rows, knowledge) {
+                Some(fault) => setup.notes.push(format!("The {} {text} was left out: {fault}.", role.name())),
+                None => setup.take_in(expr, role),
+            }
+            crew.breathe().await;
+        }
         Ok(setup)
     }
 
-    /// Makes rules of the known directions and ranges.
-    fn bind(&mut self, rows: &Rows, knowledge: &Knowledge) -> Result<(), Error> {
-        let trend = |(column, direction): (&String, &Direction)| match direction {
-            Direction::Rises => Some((column.clone(), Trend::NeverFalls)),
-            Direction::Falls => Some((column.clone(), Trend::NeverRises)),
-            Direction::Steady => None,
-        };
-        self.rules.trends = knowledge.directions.iter().filter_map(trend).collect();
-        for column in knowledge.directions.keys() {
-            rows.table.column(column)?;
+    /// Why a known formula can't be used, if it can't.
+    fn fault(&self, expr: &Expr, role: Role, rows: &Rows, knowledge: &Knowledge) -> Option<String> {
+        let is_input = |input: &&Input| rows.inputs.iter().any(|column| *column.name == *input.column);
+        if let Some(stray) = expr.inputs().into_iter().find(|input| !is_input(input)) {
+            let steady = knowledge.directions.get(&*stray.column) == Some(&Direction::Steady);
+            let reason = if steady { "is known to have no effect" } else { "is not an input" };
+            return Some(format!("it uses \"{}\", which {reason}", stray.column));
         }
-        for column in self.rules.trends.iter().map(|(column, _)| column).chain(knowledge.ranges.keys()) {
-            rows.table.column(column)?.numbers().ok_or_else(|| Error::KnowledgeOfCategory(column.clone()))?;
-        }
-        if self.rules.trends.is_empty() && knowledge.ranges.is_empty() {
-            return Ok(());
-        }
-        let mut ranges = Ranges::new();
-        for Feature { column, range: seen, .. } in &self.features {
-            let (low, high) =
-                knowledge.ranges.get(&column.name).copied().unwrap_or((Some(seen.low), Some(seen.high)));
-            let range = Interval::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY));
-            if !range.contains(seen.low) || !range.contains(seen.high) {
-                self.notes.push(format!(
-                    "The data contradict the known range of \"{}\": its values run from {} to {}.",
-                    column.name, seen.low, seen.high
-                ));
-            }
-            ranges.insert(column.name.clone(), range);
-            self.rules.observed.0.insert(column.name.clone(), *seen);
-        }
-        self.rules.observed.1 = knowledge.observed.clone();
-        let bounds = knowledge.ranges.get(&rows.target.name).filter(|_| !self.rules.classes);
-        self.rules.bounds = bounds.map(|&range| interval(range));
-        // Every front grows from the constant that is the mean.
-        let sum = || rows.train.iter().map(|&row| rows.value(&Goal::Number, row)).sum::<f64>();
-        if self.rules.bounds.is_some_and(|bounds| !bounds.contains(sum() / rows.train.len() as f64)) {
-            return Err(Error::TargetOutOfRange(rows.target.name.clone()));
-        }
-        self.rules.ranges = Some(ranges);
-        Ok(())
+        let column = self.rules.constraints.as_ref().filter(|_| role == Role::Start)?.broken_trend(expr)?;
+        Some(format!("it contradicts, or can't be proved to follow, the known direction of \"{column}\""))
     }
 
-    fn read_formulas(&mut self, rows: &Rows, knowledge: &Knowledge) -> Result<(), Error> {
-        let starts = knowledge.formulas.iter().map(|text| (text, true));
-        for (text, is_start) in starts.chain(knowledge.terms.iter().map(|text| (text, false))) {
-            let expr = Expr::parse_for(text, rows.table)
-                .map_err(|cause| Error::KnownFormula { text: text.clone(), cause })?;
-            let is_input = |input: &&Input| rows.inputs.iter().any(|column| *column.name == *input.column);
-            let fault = if let Some(stray) = expr.inputs().into_iter().find(|input| !is_input(input)) {
-                let steady = knowledge.directions.get(&*stray.column) == Some(&Direction::Steady);
-                let role = if steady { "is known to have no effect" } else { "is not an input" };
-                Some(format!("it uses \"{}\", which {role}", stray.column))
-            } else {
-                let broken = self.rules.broken_trend(&expr).filter(|_| is_start);
-                broken.map(|column| {
-                    format!(
-                        "it contradicts, or can't be proved to follow, the known direction of \"{column}\""
-                    )
-                })
-            };
-            if let Some(fault) = fault {
-                let kind = if is_start { "starting formula" } else { "term" };
-                self.notes.push(format!("The {kind} {text} was left out: {fault}."));
-            } else if is_start {
-                self.start_trees.extend(self.rules.read(&expr));
+    fn take_in(&mut self, expr: Expr, role: Role) {
+        let tree = self.rules.read(&expr);
+        match role {
+            Role::Start => {
+                self.start_trees.extend(tree);
                 self.starts.push(expr);
-            } else {
-                self.terms.extend(self.rules.read(&expr).map(|tree| tree.factored().1));
             }
+            Role::Term => self.terms.extend(tree.map(|tree| tree.factored().1)),
         }
-        Ok(())
     }
 
     /// The columns that formulas can use.
@@ -183,14 +145,14 @@ impl<'a> Setup<'a> {
 
     /// The rows to fit to. A rare class is sampled more densely, and weighted down to make up for it.
     pub fn sample(&self, rows: &Rows, goal: &Goal) -> Sample {
-        let room = (MOST_CELLS / (self.features.len() * rows.goals.len())).clamp(256, MOST_ROWS);
+        let room = (MOST_CELLS / (self.features.len() * rows.goals.len())).clamp(LEAST_ROWS, MOST_ROWS);
         let is_positive = |&row: &u32| self.rules.classes && rows.value(goal, row) > 0.0;
         let (positives, others): (Vec<_>, Vec<_>) = rows.train.iter().copied().partition(is_positive);
         let (mut chosen, mut weights, mut random) = (Vec::new(), Vec::new(), Random::new(0));
         let total = rows.train.len();
         for mut group in [positives, others] {
             let size = group.len();
-            let share = (size as f64 / total as f64).max(0.25);
+            let share = (size as f64 / total as f64).max(LEAST_CLASS_SHARE);
             random.keep(&mut group, (room as f64 * share).ceil() as usize);
             let stands_for = if rows.metric == Metric::BalancedAccuracy { total } else { size };
             weights.extend(group.iter().map(|_| stands_for as f32 / group.len() as f32));
@@ -209,25 +171,16 @@ impl<'a> Setup<'a> {
     }
 }
 
-fn range_of(values: &[f64], rows: &[u32]) -> Interval {
-    let widen = |(low, high): (f64, f64), &row: &u32| {
-        let value = values[row as usize];
-        (if value < low { value } else { low }, if value > high { value } else { high })
-    };
-    let (low, high) = rows.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen);
-    Interval::new(low, high)
-}
-
 fn add_features<'a>(
     column: &'a Column,
-    rows: &[u32],
+    rows: &Rows,
     features: &mut Vec<Feature<'a>>,
     notes: &mut Vec<String>,
 ) {
     let (name, before) = (&column.name, features.len());
     match &column.values {
         Values::Number(values) => {
-            let range = range_of(values, rows);
+            let range = rows.range_of(values);
             features.extend((range.width() > 0.0).then(|| Feature {
                 column,
                 input: Input::number(name),
@@ -237,7 +190,7 @@ fn add_features<'a>(
         }
         Values::Category { labels, codes } => {
             let mut counts = vec![0; labels.len()];
-            rows.iter().for_each(|&row| counts[codes[row as usize] as usize] += 1);
+            rows.train.iter().for_each(|&row| counts[codes[row as usize] as usize] += 1);
             let mut present: Vec<_> = (0..labels.len()).filter(|&code| counts[code] > 0).collect();
             if present.len() > MOST_LABELS {
                 present = order(labels.len(), |code| -(counts[code] as f32));

@@ -4,7 +4,7 @@ use super::finish::refit;
 use super::rows::Rows;
 use super::setup::Setup;
 use super::tree::Grammar;
-use super::{Error, Knowledge, Member, SearchOptions};
+use super::{Error, Knowledge, LARGEST_SIZE, Member, SearchOptions};
 use crate::{crew::Crew, formula::Expr, table::Table};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub async fn score_formula(table: &Table, options: &ScoreOptions, crew: Crew<'_>
     if !options.refit {
         return Ok(typed);
     }
+    if expr.size() > LARGEST_SIZE {
+        return Err(Error::TooLongToRefit(expr.size()));
+    }
     // The fit needs the formula's own columns, whether or not they are the search's inputs.
     let all_train = rows.train.clone();
     let used: Vec<_> = table.columns().iter().filter(|column| expr.uses(&column.name)).collect();
@@ -37,9 +40,7 @@ pub async fn score_formula(table: &Table, options: &ScoreOptions, crew: Crew<'_>
         rows.train.retain(|&row| used.iter().all(|column| !column.is_missing(row as usize)));
         rows.inputs = used;
     }
-    if rows.train.len() < 3 {
-        return Err(Error::TooFewRows(rows.train.len()));
-    }
+    rows.check_enough()?;
     let unbound = SearchOptions { knowledge: Knowledge::default(), max_size: usize::MAX, ..search.clone() };
     let setup = Setup::new(&rows, &unbound, grammar, crew).await?;
     let Some(fitted) = refit(&expr, &setup.rules, &setup.sample(&rows, &goal)) else { return Ok(typed) };

@@ -47,6 +47,9 @@ impl View {
 
     /// With `relative`, errors count in proportion to the target, so that a few large values don't rule.
     pub fn of(self, sample: Sample, relative: bool) -> Sample {
+        if self == Self::PLAIN && !relative {
+            return sample;
+        }
         let transform = |&y: &f32| match self.transform {
             Transform::Same => y,
             Transform::Log => libm::logf(y * self.sign),

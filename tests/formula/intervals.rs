@@ -31,7 +31,7 @@ fn trends_are_proved_only_where_they_hold() {
 
 #[test]
 fn a_pole_at_the_end_of_a_range_keeps_its_side() {
-    let bounds = formula("71/x").interval(&ranges((0.0, 71.0), (0.0, 0.0)));
+    let bounds = formula("71/x").value(|_| Interval::new(0.0, 71.0));
     assert_eq!(bounds, Interval { low: 1.0, high: f64::INFINITY, defined: false });
 }
 
@@ -52,7 +52,7 @@ proptest! {
 
     #[test]
     fn intervals_contain_every_sampled_value(expr in formulas(), x in sides(), y in sides()) {
-        let bounds = expr.interval(&ranges(x, y));
+        let bounds = expr.value(|input| input.range(&ranges(x, y)));
         for (x, y) in samples(x).into_iter().flat_map(|x| samples(y).into_iter().map(move |y| (x, y))) {
             let value = at(&expr, x, y);
             let may_overflow = x.max(y) > 4.0 || !bounds.width().is_finite();

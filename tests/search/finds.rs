@@ -110,3 +110,28 @@ fn a_category_enters_as_an_indicator() {
     let table = Table::new(columns).unwrap();
     assert_eq!(suggested(&search(&table, &options(&table, 10_000))).text, "`x (m)` + 5*[wood = \"elm\"]");
 }
+
+#[test]
+fn rows_are_weighted_only_if_the_noise_grows_with_the_target() {
+    let formula = "7*p*r^4/l";
+    let even = law(formula, 80, (0.3, 3.0), 3.0);
+    let exact = parse(formula).unwrap().evaluate(&even).unwrap();
+    let noisy = even.column("f").unwrap().numbers().unwrap().iter().zip(exact);
+    let relative = noisy.map(|(noisy, exact)| exact * (1.0 + 0.02 * (noisy - exact))).collect();
+    let relative = even.with_column(Column::number("f", relative)).unwrap();
+    for (table, is_relative) in [(even, false), (relative, true)] {
+        let findings = search(&table, &options(&table, 60_000));
+        assert_eq!(findings.notes.concat().contains("relative errors"), is_relative);
+        assert!(suggested(&findings).size <= 12, "{}", suggested(&findings).text);
+        assert_eq!(try_search(&table, &options(&table, 60_000), 3).unwrap(), findings);
+    }
+}
+
+#[test]
+fn constants_stay_short_when_a_phase_is_shifted() {
+    let table = law("6*sin(x)*cos(y)", 300, (-3.0, 3.0), 0.5);
+    for member in search(&table, &options(&table, 30_000)).front {
+        let expr = parse(&member.text).unwrap();
+        assert_eq!(expr.map_constants(|value| slopewise::formula::significant(value, 8)), expr);
+    }
+}

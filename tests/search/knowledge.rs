@@ -1,7 +1,9 @@
 //! Knowledge binds and guides the search.
 
 use super::*;
+use slopewise::sample::Sampling;
 use slopewise::search::{Direction, Knowledge};
+use slopewise::table::order::quantile;
 
 fn knowing(table: &Table, evaluations: u64, knowledge: Knowledge) -> Findings {
     search(table, &SearchOptions { knowledge, ..options(table, evaluations) })
@@ -58,4 +60,39 @@ fn knowledge_that_cannot_hold_is_reported() {
     {
         assert!(notes.contains(expected), "{notes}");
     }
+}
+
+#[test]
+fn ranges_beyond_the_data_favor_formulas_that_stay_right_there() {
+    let directions = [("a".into(), Direction::Rises), ("t".into(), Direction::Falls)].into();
+    let ranges = ["a", "t"].map(|name| (name.into(), (Some(0.0), Some(6.0)))).into();
+    let known = Knowledge { directions, ranges, ..Knowledge::default() };
+    let error = |function: &str, seed, knowledge: &Knowledge| {
+        let sample = |rows, high, noise| {
+            let ranges = ["a", "t"].map(|name| (name.into(), [0.0, high])).into();
+            let sampling =
+                Sampling { function: function.into(), ranges, rows, noise, seed, ..Sampling::default() };
+            crew::run(1, async |crew| sampling.sample(crew).await.unwrap())
+        };
+        let (near, far) = (sample(40, 2.4, 0.3), sample(300, 6.0, 0.0));
+        let text = suggested(&knowing(&near, 10_000, knowledge.clone())).text.clone();
+        let values = parse(&format!("abs(f - ({text}))")).unwrap().evaluate(&far).unwrap();
+        values.iter().sum::<f64>()
+    };
+    let laws = ["2.6*a*exp(-0.5*t)", "2.6*a/(t + 1.5)", "a^2/(1 + 0.4*t^2)"];
+    let [free, bound] = [Knowledge::default(), known].map(|knowledge| {
+        let errors: Vec<_> = (1..=7).flat_map(|seed| laws.map(|law| error(law, seed, &knowledge))).collect();
+        quantile(&errors, 0.5)
+    });
+    assert!(bound < 0.7 * free, "{bound} against {free}");
+}
+
+#[test]
+fn directions_are_written_as_signs_and_must_be_known() {
+    let read = |sign: &str| serde_json::from_str::<Direction>(&format!("\"{sign}\""));
+    for (sign, direction) in [("+", Direction::Rises), ("-", Direction::Falls), ("0", Direction::Steady)] {
+        assert_eq!(read(sign).unwrap(), direction);
+        assert_eq!(serde_json::to_value(direction).unwrap(), sign);
+    }
+    assert!(read("?").unwrap_err().to_string().contains("leave that input out"));
 }

@@ -45,3 +45,11 @@ fn refitting_moves_a_threshold_between_the_classes() {
     let fitted = score(&table, "x - 8", true, options(&table, 1));
     assert_eq!((fitted.size, fitted.train_score), (3, 1.0));
 }
+
+#[test]
+fn a_formula_that_would_take_too_long_to_refit_is_refused() {
+    let table = law("x", 20, (0.0, 1.0), 0.0);
+    let options = ScoreOptions { formula: ["2*x"; 60].join(" + "), refit: true, search: options(&table, 1) };
+    let refusal = crew::run(1, async |crew| score_formula(&table, &options, crew).await).unwrap_err();
+    assert!(refusal.to_string().contains("at most 200 can be refitted"), "{refusal}");
+}

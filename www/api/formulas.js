@@ -1,6 +1,7 @@
 // The JavaScript API for finding and scoring formulas.
 
 import { call } from "./call.js";
+import { unpackFindings } from "./findings.js";
 
 /** @import { Running, Table } from "./call.js" */
 
@@ -11,6 +12,7 @@ import { call } from "./call.js";
  *   rise ("-") with the input, over its known range or else that of the training rows. "0" leaves the input out.
  * @property {Record<string, [number | null, number | null]>} [ranges] Every formula found is defined throughout.
  *   `null` is unbounded. With a range for a numeric target, every formula found is proved to stay within it.
+ *   Ranges that reach beyond the data also favor plain formulas that stay tame there.
  * @property {string[]} [observed] The inputs whose directions hold only over the training rows' range, as learned ones do.
  * @property {string[]} [formulas] Starting formulas. Each stays on the front until one that is no larger scores as well.
  * @property {string[]} [terms] Building blocks, such as `sqrt(1 - v^2/c^2)`, which are tried first.
@@ -104,9 +106,7 @@ import { call } from "./call.js";
  * @returns {Promise<Formulas>}
  */
 export function findFormulas(table, options) {
-  /** @param {any} output */
-  const unpack = ({ byClass, combination, ...rest }) => (byClass ? { ...rest, byClass, combination } : rest);
-  return call("findFormulas", options, { table, shared: true, unpack });
+  return call("findFormulas", options, { table, shared: true, unpack: unpackFindings });
 }
 
 /**

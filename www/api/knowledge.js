@@ -1,6 +1,7 @@
 // The JavaScript API for knowledge: learning it, checking it, and carrying it to other tables.
 
 import { call, unpackTable } from "./call.js";
+import { unpackFindings } from "./findings.js";
 
 /** @import { Running, Table } from "./call.js" */
 /** @import { Formulas, SearchKnowledge, SearchOptions } from "./formulas.js" */
@@ -175,8 +176,7 @@ export async function rankTerms(results, table, options = {}) {
  */
 export async function refineFormulas(table, options) {
   const { findings, harvest } = await callInParts("refineFormulas", table, options);
-  const { byClass, combination, ...rest } = findings;
-  return { ...rest, ...(byClass && { byClass, combination }), harvest: unpackHarvest(harvest) };
+  return { ...unpackFindings(findings), harvest: unpackHarvest(harvest) };
 }
 
 /**

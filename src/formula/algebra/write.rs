@@ -4,7 +4,7 @@ use super::{
     Algebra,
     sum::{Factor, Inside, Sum, Term, is_even, is_whole},
 };
-use crate::formula::{Expr, Node, Op, Real, Shape};
+use crate::formula::{Expr, Node, Op, Real, Shape, significant};
 
 /// A formula's size, with eight digits counted as one more node: `1/(3*x + 1)` reads better than the
 /// smaller `0.3333333333333333/(x + 0.3333333333333333)`.
@@ -19,7 +19,7 @@ fn digits(value: f64) -> usize {
 
 /// Drops the rounding error that makes 0.30000000000000004 of 0.1 × 3.
 fn tidy(value: f64) -> f64 {
-    let short = format!("{value:.11e}").parse().unwrap_or(value);
+    let short = significant(value, 12);
     if (short - value).abs() <= 4.0 * f64::EPSILON * value.abs() { short } else { value }
 }
 

@@ -3,11 +3,8 @@
 //! Invariant: inside the ranges, the cases hold where the inequality does. A point exactly on the edge
 //! of a case, such as one where a multiplier is zero, may be an exception.
 
-use crate::formula::{Expr, Interval, Op, Real, Shape};
-use crate::reason::{
-    function::{Gaps, Verdict},
-    space::Space,
-};
+use crate::formula::{Expr, Interval, Node, Op, Real, Shape, Verdict};
+use crate::reason::{function::Gaps, space::Space};
 use std::cell::Cell;
 
 const MOST_CASES: usize = 24;
@@ -188,10 +185,9 @@ impl Inequality {
     fn regrouped(&self, input: &str) -> Option<Self> {
         let whole = self.left.clone() - self.right.clone();
         let against_zero = |left: Expr| Some(self.with(&left, number(0.0)));
-        let mentions =
-            |expr: &Expr| (0..expr.size()).filter(|&root| expr.subtree(root) == Expr::column(input)).count();
+        let is_mention = |node: &&Node| matches!(node, Node::Input(other) if other.is(input));
         let simple = whole.simplify();
-        if mentions(&simple) <= 1 {
+        if simple.nodes().iter().filter(is_mention).count() <= 1 {
             return against_zero(simple);
         }
         let is_call =
@@ -254,12 +250,14 @@ impl Solver<'_> {
                         .iter()
                         .flat_map(|case| options.iter().map(|more| [&case[..], more].concat()))
                         .collect();
-                    joint.get(MOST_CASES).is_none().then_some(())?;
+                    if joint.len() > MOST_CASES {
+                        return None;
+                    }
                 }
             }
             cases.extend(joint);
         }
-        Some(cases).filter(|cases| cases.len() <= MOST_CASES)
+        (cases.len() <= MOST_CASES).then_some(cases)
     }
 
     /// A condition on one other input reads best when it is solved for that input.

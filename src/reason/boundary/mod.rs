@@ -22,6 +22,8 @@ const MOST_LABELINGS: usize = 12;
 /// A larger formula's solution would be too long to read.
 const LARGEST_SOLVED: usize = 150;
 const MOST_STEPS: usize = 150;
+/// How many nodes are evaluated to check the rule against the formula.
+const CHECK_WORK: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BoundaryOptions {
@@ -95,59 +97,34 @@ struct Case {
     claims: Vec<Inequality>,
 }
 
+/// The parts of a [`Boundary`] that depend on how it was found.
+#[derive(Default)]
+struct Solution {
+    equations: Vec<Equation>,
+    cases: Vec<Vec<Condition>>,
+    held: BTreeMap<String, Cell>,
+    notes: Vec<String>,
+}
+
+impl Solution {
+    fn equate(&mut self, column: &Expr, value: &Expr, when: &[Condition]) {
+        let place = if when.is_empty() { String::new() } else { format!(" where {}", all_of(when)) };
+        let text = format!("{column} = {}{place}", readable(value));
+        let equation = Equation { value: value.to_string(), when: when.to_vec(), text };
+        if !self.equations.contains(&equation) {
+            self.equations.push(equation);
+        }
+    }
+}
+
 pub async fn boundary(crew: Crew<'_>, table: &Table, options: &BoundaryOptions) -> Result<Boundary, Error> {
     let study = options.subject.check(table, crew).await?;
     let along = study.space.numeric_axis(options.input.as_deref(), None)?;
     let input = &study.space.axes[along].name;
-    let column = Expr::column(input);
-    let (mut held, mut notes, mut equations) = (BTreeMap::new(), Vec::new(), Vec::new());
-    let mut equate = |value: &Expr, when: &[Condition]| {
-        let place = if when.is_empty() { String::new() } else { format!(" where {}", all_of(when)) };
-        let text = format!("{column} = {}{place}", readable(value));
-        let equation = Equation { value: value.to_string(), when: when.to_vec(), text };
-        if !equations.contains(&equation) {
-            equations.push(equation);
-        }
+    let Solution { equations, cases, held, notes } = match study.solved(input, crew).await {
+        Some(solved) => study.solution_by_algebra(input, &solved, table),
+        None => study.solution_by_numbers(along, crew).await,
     };
-    let mut cases: Vec<Vec<Condition>> = Vec::new();
-    if let Some(solved) = study.solved(input, crew).await {
-        for case in &solved {
-            let labeled = study.space.axes.iter().zip(&case.codes);
-            let when: Vec<_> = labeled
-                .filter_map(|(axis, code)| Some(Condition::label(&axis.name, axis.cell((*code)?))))
-                .collect();
-            let edges = case.claims.iter().filter(|claim| claim.is_boundary && claim.left == column);
-            edges.for_each(|claim| equate(&claim.right, &when));
-            cases.push(when.into_iter().chain(case.claims.iter().map(Condition::comparing)).collect());
-        }
-        if study.has_exceptions(&solved, table) {
-            notes.push(
-                "Some rows lie exactly on the edge of a case, and there the formula differs from the rule."
-                    .into(),
-            );
-        }
-    } else {
-        let (found, range) =
-            (breaks(&study.function, &study.space, along, crew).await, study.space.axes[along].range);
-        found.zeros.iter().for_each(|zero| equate(&Expr::constant(*zero), &[]));
-        for (part, _) in found.stretches.iter().filter(|(_, side)| *side == Some(true)) {
-            let ends = [(part.low, true), (part.high, false)].into_iter();
-            let limit = |(end, above)| Inequality {
-                above,
-                right: Expr::constant(end),
-                ..Inequality::positive(column.clone())
-            };
-            let inner = ends.filter(|(end, _)| range.low < *end && *end < range.high);
-            cases.push(inner.map(|end| Condition::comparing(&limit(end))).collect());
-        }
-        held = study.space.held_cells(&[along]);
-        notes.push(format!("Algebra couldn't get {input} alone, so the boundary was found numerically."));
-        notes.extend(
-            found.stopped_at.map(|end| {
-                format!("The rule stops at {input} = {}, and more cases may follow.", figure(end))
-            }),
-        );
-    }
     let (then, mut otherwise) = (study.sides.clause(true), study.sides.clause(false));
     if study.function.over(&study.space.ranges()).1 {
         otherwise += ", unless the formula is undefined";
@@ -162,6 +139,55 @@ pub async fn boundary(crew: Crew<'_>, table: &Table, options: &BoundaryOptions) 
 }
 
 impl Study {
+    fn solution_by_algebra(&self, input: &str, solved: &[Case], table: &Table) -> Solution {
+        let (column, mut solution) = (Expr::column(input), Solution::default());
+        for case in solved {
+            let labeled = self.space.axes.iter().zip(&case.codes);
+            let when: Vec<_> = labeled
+                .filter_map(|(axis, code)| Some(Condition::label(&axis.name, axis.cell((*code)?))))
+                .collect();
+            for edge in case.claims.iter().filter(|claim| claim.is_boundary && claim.left == column) {
+                solution.equate(&column, &edge.right, &when);
+            }
+            solution
+                .cases
+                .push(when.into_iter().chain(case.claims.iter().map(Condition::comparing)).collect());
+        }
+        if self.has_exceptions(solved, table) {
+            let note =
+                "Some rows lie exactly on the edge of a case, and there the formula differs from the rule.";
+            solution.notes.push(note.into());
+        }
+        solution
+    }
+
+    async fn solution_by_numbers(&self, along: usize, crew: Crew<'_>) -> Solution {
+        let (input, range) = (&self.space.axes[along].name, self.space.axes[along].range);
+        let (column, found) = (Expr::column(input), breaks(&self.function, &self.space, along, crew).await);
+        let mut solution = Solution { held: self.space.held_cells(&[along]), ..Solution::default() };
+        for &zero in &found.zeros {
+            solution.equate(&column, &Expr::constant(zero), &[]);
+        }
+        let limit = |(end, above)| {
+            let claim =
+                Inequality { above, right: Expr::constant(end), ..Inequality::positive(column.clone()) };
+            Condition::comparing(&claim)
+        };
+        for (part, _) in found.stretches.iter().filter(|(_, side)| *side == Some(true)) {
+            let ends = [(part.low, true), (part.high, false)].into_iter();
+            solution
+                .cases
+                .push(ends.filter(|(end, _)| range.low < *end && *end < range.high).map(limit).collect());
+        }
+        solution
+            .notes
+            .push(format!("Algebra couldn't get {input} alone, so the boundary was found numerically."));
+        if let Some(end) = found.stopped_at.map(figure) {
+            solution.notes.push(format!("The rule stops at {input} = {end}, and more cases may follow."));
+        }
+        solution
+    }
+
     async fn solved(&self, input: &str, crew: Crew<'_>) -> Option<Vec<Case>> {
         if self.function.expr.size() > LARGEST_SOLVED {
             return None;
@@ -248,7 +274,7 @@ impl Study {
         };
         let is_inside =
             |point: &&Vec<f64>| self.space.axes.iter().zip(*point).all(|(axis, x)| axis.range.contains(*x));
-        let points = self.space.points(table, 1_000_000 / (work + LARGEST_SOLVED));
+        let points = self.space.points(table, CHECK_WORK / (work + LARGEST_SOLVED));
         points
             .iter()
             .filter(is_inside)

@@ -17,6 +17,8 @@ use weights::{Lesson, largest};
 pub const MOST_MEMBERS: usize = 64;
 /// Weights are fitted to at most this many evenly spaced training rows.
 const LESSON_ROWS: usize = 5000;
+/// The weight of the best formula, which thus breaks a tied vote.
+const CASTING_VOTE: f64 = 1.25;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -69,8 +71,7 @@ pub async fn combine(crew: Crew<'_>, table: &Table, options: &CombineOptions) ->
     let lesson = lesson(&rows, &spaced, &columns);
     let common = Model {
         formulas: formulas.iter().map(Expr::to_string).collect(),
-        // The best formula breaks a tied vote.
-        weights: (0..formulas.len()).map(|member| if member == best { 1.25 } else { 1.0 }).collect(),
+        weights: (0..formulas.len()).map(|member| if member == best { CASTING_VOTE } else { 1.0 }).collect(),
         scales: columns.iter().map(|values| usual_size(values)).collect(),
         classes: match goal {
             Goal::Number => Vec::new(),

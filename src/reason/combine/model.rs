@@ -105,7 +105,7 @@ impl Model {
         for text in &self.formulas {
             members.push((Expr::parse_for(text, table)?.bind(table)?, [0.0; BLOCK]));
         }
-        let reach = self.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
+        let mut reach = self.reach.as_ref().map(|reach| reach.on(table)).transpose()?;
         let mut own = Vec::new();
         Ok((0..table.rows()).map(move |row| {
             if row % BLOCK == 0 {
@@ -115,11 +115,14 @@ impl Model {
             own.clear();
             own.extend(members.iter().map(|(_, block)| block[row % BLOCK]));
             let (value, class) = self.answer(&own);
-            let doubt = match &reach {
-                _ if value.is_nan() || (self.classes.is_empty() && value.is_infinite()) => UNDEFINED,
-                Some(reaches) if !reaches(row) => BEYOND,
-                _ if self.is_disputed(&own, value) => DISAGREE,
-                _ => MISSING,
+            let doubt = if value.is_nan() || (self.classes.is_empty() && value.is_infinite()) {
+                UNDEFINED
+            } else if reach.as_mut().is_some_and(|reaches| !reaches(row)) {
+                BEYOND
+            } else if self.is_disputed(&own, value) {
+                DISAGREE
+            } else {
+                MISSING
             };
             (value, class, doubt)
         }))

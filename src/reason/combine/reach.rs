@@ -6,7 +6,8 @@
 use crate::crew::Crew;
 use crate::formula::{Expr, Input};
 use crate::reason::{Error, space::typical};
-use crate::table::{Table, Values};
+use crate::table::{MISSING, Table, Values, order::quantile};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 const MOST_LANDMARKS: usize = 256;
@@ -36,56 +37,23 @@ impl Reach {
             if !formulas.iter().any(|formula| formula.uses(&column.name)) {
                 continue;
             }
-            match (sampled.numbers(), &column.values) {
-                (Some(values), _) => {
-                    let spread = typical(values).1;
-                    points.iter_mut().zip(values).for_each(|(point, value)| point.push(value / spread));
-                    reach.numbers.push((column.name.clone(), spread));
-                }
-                (None, Values::Category { labels, codes }) => {
-                    let mut seen = vec![false; labels.len()];
-                    train
-                        .iter()
-                        .filter_map(|&row| {
-                            Some(codes[row as usize] as usize).filter(|code| *code < labels.len())
-                        })
-                        .for_each(|code| seen[code] = true);
-                    let labels =
-                        labels.iter().zip(seen).filter(|(_, seen)| *seen).map(|(label, _)| label.clone());
-                    reach.categories.push((column.name.clone(), labels.collect()));
-                }
-                (None, _) => {}
+            if let Some(values) = sampled.numbers() {
+                let spread = typical(values).1;
+                points.iter_mut().zip(values).for_each(|(point, value)| point.push(value / spread));
+                reach.numbers.push((column.name.clone(), spread));
+            } else if let Values::Category { labels, codes } = &column.values {
+                reach.categories.push((column.name.clone(), seen_labels(labels, codes, train)));
             }
             crew.breathe().await;
         }
         points.retain(|point| point.iter().all(|x| x.is_finite()));
-        let mut gaps = vec![f64::INFINITY; points.len()];
-        while let Some(next) =
-            (0..gaps.len()).max_by(|&a, &b| gaps[a].total_cmp(&gaps[b])).filter(|&row| gaps[row] > 0.0)
-            && reach.landmarks.len() < MOST_LANDMARKS
-        {
-            gaps.iter_mut()
-                .zip(&points)
-                .for_each(|(gap, point)| *gap = gap.min(squared_distance(point, &points[next])));
-            reach.landmarks.push(points[next].clone());
-            crew.breathe().await;
-        }
-        let nearest = |landmark: &Vec<f64>| {
-            reach
-                .landmarks
-                .iter()
-                .map(|other| squared_distance(landmark, other))
-                .filter(|gap| *gap > 0.0)
-                .reduce(f64::min)
-        };
-        let mut gaps: Vec<_> = reach.landmarks.iter().filter_map(nearest).collect();
-        gaps.sort_unstable_by(f64::total_cmp);
-        reach.radius = MARGIN * gaps.get(gaps.len() * 95 / 100).map_or(0.0, |gap| gap.sqrt());
+        reach.landmarks = landmarks(&points, crew).await;
+        reach.radius = MARGIN * wide_gap(&reach.landmarks);
         reach
     }
 
     /// A test of whether a row of the table is within reach.
-    pub fn on<'a>(&'a self, table: &'a Table) -> Result<impl Fn(usize) -> bool + 'a, Error> {
+    pub fn on<'a>(&'a self, table: &'a Table) -> Result<impl FnMut(usize) -> bool + 'a, Error> {
         let mut numbers = Vec::new();
         for (name, spread) in &self.numbers {
             Input::number(name).check(table)?;
@@ -94,16 +62,52 @@ impl Reach {
         let mut categories = Vec::new();
         for (name, seen) in &self.categories {
             if let Values::Category { labels, codes } = &table.column(name)?.values {
+                let seen: FxHashSet<_> = seen.iter().collect();
                 categories.push((codes, labels.iter().map(|label| seen.contains(label)).collect::<Vec<_>>()));
             }
         }
+        let mut point = Vec::new();
         Ok(move |row: usize| {
-            let point: Vec<_> = numbers.iter().map(|(values, spread)| values[row] / *spread).collect();
+            point.clear();
+            point.extend(numbers.iter().map(|(values, spread)| values[row] / *spread));
+            let is_near =
+                |landmark: &Vec<f64>| squared_distance(&point, landmark) <= self.radius * self.radius;
             categories.iter().all(|(codes, seen)| seen.get(codes[row] as usize) == Some(&true))
-                && self
-                    .landmarks
-                    .iter()
-                    .any(|landmark| squared_distance(&point, landmark) <= self.radius * self.radius)
+                && point.iter().all(|x| x.is_finite())
+                && self.landmarks.iter().any(is_near)
         })
     }
+}
+
+fn seen_labels(labels: &[String], codes: &[u32], rows: &[u32]) -> Vec<String> {
+    let mut seen = vec![false; labels.len()];
+    for code in rows.iter().map(|&row| codes[row as usize]).filter(|&code| code != MISSING) {
+        seen[code as usize] = true;
+    }
+    labels.iter().zip(seen).filter(|(_, seen)| *seen).map(|(label, _)| label.clone()).collect()
+}
+
+/// Takes the point that is farthest from those taken, again and again.
+async fn landmarks(points: &[Vec<f64>], crew: Crew<'_>) -> Vec<Vec<f64>> {
+    let (mut landmarks, mut gaps) = (Vec::new(), vec![f64::INFINITY; points.len()]);
+    while landmarks.len() < MOST_LANDMARKS {
+        let farthest = (0..gaps.len()).max_by(|&a, &b| gaps[a].total_cmp(&gaps[b]));
+        let Some(next) = farthest.filter(|&row| gaps[row] > 0.0).map(|row| &points[row]) else { break };
+        for (gap, point) in gaps.iter_mut().zip(points) {
+            *gap = gap.min(squared_distance(point, next));
+        }
+        landmarks.push(next.clone());
+        crew.breathe().await;
+    }
+    landmarks
+}
+
+/// The distance within which nearly every landmark has a neighbor.
+fn wide_gap(landmarks: &[Vec<f64>]) -> f64 {
+    let nearest = |landmark: &Vec<f64>| {
+        let gaps = landmarks.iter().map(|other| squared_distance(landmark, other));
+        gaps.filter(|gap| *gap > 0.0).reduce(f64::min)
+    };
+    let gaps: Vec<_> = landmarks.iter().filter_map(nearest).collect();
+    if gaps.is_empty() { 0.0 } else { quantile(&gaps, 0.95).sqrt() }
 }

@@ -5,7 +5,8 @@ mod pieces;
 
 use super::{
     Cell, Error, Subject,
-    subject::Study,
+    space::Axis,
+    subject::{Sides, Study},
     wording::{sentence, with_held},
 };
 use crate::table::{Table, wording::counted};
@@ -18,6 +19,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// How many nodes are evaluated to bound the share, and again to estimate it.
 const SHARE_WORK: usize = 1_500_000;
+const MOST_BOXES: usize = 60_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -59,7 +61,7 @@ pub struct Share {
 
 pub async fn region(crew: Crew<'_>, table: &Table, options: &RegionOptions) -> Result<Region, Error> {
     let study = options.subject.check(table, crew).await?;
-    let (space, sides) = (&study.space, &study.sides);
+    let space = &study.space;
     let named_y = options.y.as_deref().map(|name| space.numeric_axis(Some(name), None)).transpose()?;
     let x = space.numeric_axis(options.x.as_deref(), named_y)?;
     let y = named_y.or(space.numeric_axis(None, Some(x)).ok());
@@ -78,43 +80,51 @@ pub async fn region(crew: Crew<'_>, table: &Table, options: &RegionOptions) -> R
     crew.report("Measuring the region", 0.5);
     let share = study.share(crew).await;
 
-    let (x, y, held) =
-        (space.axes[x].name.clone(), y.map(|y| space.axes[y].name.clone()), space.held_cells(&free));
-    let place = y.as_ref().map_or(format!("along {x}"), |y| format!("in the plane of {x} and {y}"));
-    let mut sentences = Vec::new();
-    if let Some(figure) = &figure {
+    let mut region = Region {
+        x: space.axes[x].name.clone(),
+        y: y.map(|y| space.axes[y].name.clone()),
+        held: space.held_cells(&free),
+        figure,
+        share,
+        pieces,
+        negative_pieces,
+        sentences: Vec::new(),
+        scope: space.scope(|axis| axis.span),
+    };
+    region.sentences = region.in_words(&study.sides);
+    Ok(region)
+}
+
+impl Region {
+    fn in_words(&self, sides: &Sides) -> Vec<String> {
+        let (Self { x, y, figure, share, .. }, held) = (self, with_held(&self.held));
+        let place = y.as_ref().map_or(format!("along {x}"), |y| format!("in the plane of {x} and {y}"));
+        let mut sentences = Vec::new();
+        if let Some(figure) = figure {
+            sentences.push(sentence(&format!("{held}the boundary {place} is {}", figure.phrase(x))));
+            sentences.extend(figure.positive_inside.map(|side| format!("Inside it {}.", sides.clause(side))));
+        }
+        let opening = if figure.is_some() { "within the ranges, " } else { &held };
+        let (positive, negative) = (sides.clause(true), sides.name(false));
+        let [pieces, others] = [self.pieces, self.negative_pieces].map(|count| counted(count, "piece"));
+        sentences
+            .push(sentence(&format!("{opening}{positive} in {pieces} {place}, and {negative} in {others}")));
+        let percent = |share: f64, round: fn(f64) -> f64| format!("{:.1}%", round(1000.0 * share) / 10.0);
         sentences.push(sentence(&format!(
-            "{}the boundary {place} is {}",
-            with_held(&held),
-            figure.phrase(&x)
+            "{positive} in about {} of the ranges, and provably in {} to {}",
+            percent(share.estimate, f64::round),
+            percent(share.low, f64::floor),
+            percent(share.high, f64::ceil),
         )));
-        sentences.extend(figure.positive_inside.map(|side| format!("Inside it {}.", sides.clause(side))));
+        sentences
     }
-    sentences.push(sentence(&format!(
-        "{}{} in {} {place}, and {} in {}",
-        if figure.is_some() { "within the ranges, ".into() } else { with_held(&held) },
-        sides.clause(true),
-        counted(pieces, "piece"),
-        sides.name(false),
-        counted(negative_pieces, "piece"),
-    )));
-    let percent = |share: f64, round: fn(f64) -> f64| format!("{:.1}%", round(1000.0 * share) / 10.0);
-    sentences.push(sentence(&format!(
-        "{} in about {} of the ranges, and provably in {} to {}",
-        sides.clause(true),
-        percent(share.estimate, f64::round),
-        percent(share.low, f64::floor),
-        percent(share.high, f64::ceil),
-    )));
-    let scope = space.scope(|axis| axis.span);
-    Ok(Region { x, y, held, figure, share, pieces, negative_pieces, sentences, scope })
 }
 
 impl Study {
     /// Halves the box, largest parts first, and samples the parts that intervals leave open.
     async fn share(&self, crew: Crew<'_>) -> Share {
         let axes = &self.space.axes;
-        let effort = self.function.within(SHARE_WORK).min(60_000);
+        let effort = self.function.within(SHARE_WORK).min(MOST_BOXES);
         let mut open = VecDeque::from([(axes.iter().map(|axis| axis.span).collect::<Vec<_>>(), 1.0)]);
         let mut low = 0.0;
         for _ in 0..effort.min(SHARE_WORK / axes.len() / 4) {
@@ -138,7 +148,7 @@ impl Study {
         let (mut high, mut estimate) = (low, low);
         for (sides, volume) in &open {
             for _ in 0..draws {
-                let draw = |(axis, side): (&super::space::Axis, &Interval)| {
+                let draw = |(axis, side): (&Axis, &Interval)| {
                     let x = side.low + axis.measure(*side) * random.random::<f64>();
                     if axis.is_numeric() { x } else { x.floor() }
                 };

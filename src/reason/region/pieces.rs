@@ -7,9 +7,12 @@ use crate::reason::{function::Function, subject::side_of};
 use crate::{crew::Crew, formula::Interval};
 
 /// Points along each side of the grid. A piece that falls between them is missed.
-pub const GRID: usize = 160;
+const GRID: usize = 160;
 /// How often a line is halved in the attempt to prove it.
 const DEEPEST: usize = 10;
+/// A point is at a tip if at most this many of the nine around it are on its side. It then looks this far.
+const TIP_COMPANY: usize = 5;
+const TIP_REACH: usize = 6;
 
 /// The pieces of the negative and of the positive side. `sides` has width only along the `free` axes.
 pub async fn count(function: &Function, sides: &[Interval], free: &[usize], crew: Crew<'_>) -> [usize; 2] {
@@ -40,7 +43,7 @@ pub async fn count(function: &Function, sides: &[Interval], free: &[usize], crew
         while let Some(cell) = open.pop() {
             // The tip of a sharp corner holds points with gaps between them, so those reach farther.
             let company = neighbors(cell, 1).filter(|&other| all[other] == Some(side)).count();
-            for other in neighbors(cell, if company <= 5 { 6 } else { 1 }) {
+            for other in neighbors(cell, if company <= TIP_COMPANY { TIP_REACH } else { 1 }) {
                 if unvisited[other] == Some(side)
                     && stays(function, side, &place(cell), &place(other), DEEPEST)
                 {

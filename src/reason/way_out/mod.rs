@@ -12,6 +12,9 @@ use crate::{crew::Crew, formula::number_text, table::Table};
 use seeker::Seeker;
 use serde::{Deserialize, Serialize};
 
+/// This many of the table's rows are tried as a way out, since a ray may miss a small region that they are in.
+const TRIED_ROWS: usize = 2000;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WayOutOptions {
     pub subject: Subject,
@@ -58,7 +61,7 @@ pub async fn way_out(crew: Crew<'_>, table: &Table, options: &WayOutOptions) -> 
         .filter(|_| start.iter().all(|x| x.is_finite()))
         .ok_or(Error::NoClass)?;
     let mut seeker = Seeker::new(&study, &start, !side, &options.fixed, crew);
-    let (found, proved) = seeker.seek(study.space.points(table, 2000)).await;
+    let (found, proved) = seeker.seek(study.space.points(table, TRIED_ROWS)).await;
 
     let distance = found.as_ref().map(|end| seeker.distance(end));
     let moves =
@@ -78,17 +81,12 @@ pub async fn way_out(crew: Crew<'_>, table: &Table, options: &WayOutOptions) -> 
     let moved: Vec<_> = changes.iter().map(moved).collect();
     let (now, then) = (study.sides.clause(side), study.sides.name(!side));
     let limits = if options.fixed.is_empty() { "" } else { " that leaves the fixed inputs alone" };
-    let text = match (moved.is_empty(), proved) {
-        (false, _) => {
-            format!("By this model, {now} for this row. It would be {then} with {}.", listed(&moved))
-        }
-        (true, true) => format!(
-            "By this model, {now} for this row, and no change within the ranges{limits} makes it {then}."
-        ),
-        (true, false) => format!(
-            "By this model, {now} for this row. No change within the ranges{limits} was found to make it {then}."
-        ),
+    let outcome = match (moved.is_empty(), proved) {
+        (false, _) => format!(". It would be {then} with {}", listed(&moved)),
+        (true, true) => format!(", and no change within the ranges{limits} makes it {then}"),
+        (true, false) => format!(". No change within the ranges{limits} was found to make it {then}"),
     };
+    let text = format!("By this model, {now} for this row{outcome}.");
     let scope = study.space.scope(|axis| axis.range);
     Ok(WayOut { from: study.sides.name(side), to: then, changes, distance, proved, text, scope })
 }

@@ -4,6 +4,7 @@
 //! nearest first, then finds what the rays missed, or proves that they missed nothing.
 
 use crate::reason::{
+    space::Axis,
     subject::{Study, side_of},
     wording::roundest,
 };
@@ -19,6 +20,12 @@ const BOX_WORK: usize = 1_000_000;
 /// A box is passed over unless it could be nearer than this share of the best distance.
 const WORTHWHILE: f64 = 0.99;
 const MOST_SWITCHES: usize = 24;
+/// A ray is tried at lengths that grow by this factor.
+const STRIDE: f64 = 1.3;
+const MOST_STRIDES: usize = 100;
+/// The best ray is turned this often, and less often if the turns times the nodes would be more than this.
+const MOST_TURNS: usize = 600;
+const POLISH_WORK: usize = 20_000;
 
 pub struct Seeker<'a> {
     study: &'a Study,
@@ -109,7 +116,7 @@ impl<'a> Seeker<'a> {
     /// The direction in which the formula moves fastest toward the wanted side, in standard deviations.
     fn downhill(&self, point: &[f64]) -> Vec<f64> {
         let sign = if self.wanted { 1.0 } else { -1.0 };
-        let slope = |(index, axis): (usize, &crate::reason::space::Axis)| {
+        let slope = |(index, axis): (usize, &Axis)| {
             let slope = self.is_free(index).then(|| self.study.function.slope_at(&axis.name, point));
             slope.filter(|slope| slope.is_finite()).map_or(0.0, |slope| sign * slope * axis.spread)
         };
@@ -126,11 +133,12 @@ impl<'a> Seeker<'a> {
         };
         let ends = |length: f64| self.distance(&at(length)) >= self.least || self.flips(&at(length));
         let shortest = 1e-3 * self.least.min(1.0);
-        let lengths = std::iter::successors(Some(shortest), |length| Some(length * 1.3)).take(100);
+        let lengths =
+            std::iter::successors(Some(shortest), |length| Some(length * STRIDE)).take(MOST_STRIDES);
         let Some(mut far) = [0.0].into_iter().chain(lengths).find(|length| ends(*length)) else {
             return false;
         };
-        let mut near = if far == shortest { 0.0 } else { far / 1.3 };
+        let mut near = if far == shortest { 0.0 } else { far / STRIDE };
         for _ in 0..30 {
             let middle = near.midpoint(far);
             *if ends(middle) { &mut far } else { &mut near } = middle;
@@ -152,7 +160,7 @@ impl<'a> Seeker<'a> {
             unit((0..best.len()).map(|axis| (best[axis] - base[axis]) / axes[axis].spread).collect());
         self.shoot(&base, &direction).await;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-        for turn in 0..self.study.function.within(20_000).min(600) {
+        for turn in 0..self.study.function.within(POLISH_WORK).min(MOST_TURNS) {
             let amount = libm::exp2(-((turn / 2 % 10) as f64));
             let toward = match turn % 2 {
                 0 => self.downhill(self.best.as_ref().unwrap_or(&best)),

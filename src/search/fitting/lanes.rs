@@ -94,6 +94,10 @@ impl Spread {
         }
     }
 
+    pub fn width(&self) -> f32 {
+        self.high - self.low
+    }
+
     pub fn varies(&self) -> bool {
         self.deviation.is_finite() && self.deviation > 1e-5 * self.mean.abs() && self.deviation > 1e-15
     }

@@ -4,6 +4,7 @@
 //! method serves both kinds of target.
 
 mod bowl;
+mod flattery;
 pub mod lanes;
 mod program;
 mod sample;
@@ -14,8 +15,7 @@ pub use bowl::{Bowl, Pin};
 use lanes::Columns;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 pub use program::{ONES, Program, work_of};
-pub use sample::{Linearized, PENALTIES, Sample};
-use wide::f32x8;
+pub use sample::{Linearized, Sample};
 
 /// The overhead of a pass over the rows, in the unit of work: one simple operation on one row.
 pub const CALL_WORK: u64 = 100;
@@ -154,47 +154,6 @@ impl Fitter {
             }
             lost = false;
         }
-    }
-
-    /// The nats by which the loaded fit flatters itself by leaning on few rows.
-    ///
-    /// A row's leverage h is how far the fit follows that row's own target. Left out, the row's residual
-    /// would grow by 1/(1 − h). Each constant is expected to cost some of that, and is paid for elsewhere.
-    pub fn optimism(&mut self, sample: &Sample) -> f64 {
-        let count = self.program.free.len();
-        let variance = if sample.classes { 1.0 } else { self.loss.max(sample.floor) / sample.count as f64 };
-        let outliers = if sample.classes { 0.0 } else { self.outlier_gain(sample, variance) };
-        let Some(gram) = (count > 0).then(|| self.normal().damped(|_| LEAST_DAMPING)).flatten() else {
-            return outliers;
-        };
-        let (lower, mut leverages) = (gram.l_dirty(), vec![0.0; sample.rows()]);
-        for row in 0..count {
-            let (earlier, column) = self.jacobian.split(row);
-            (0..row)
-                .for_each(|index| lanes::add_scaled(column, -lower[(row, index)] as f32, &earlier[index]));
-            lanes::scale(column, (1.0 / lower[(row, row)]) as f32);
-            lanes::update(&mut leverages, column, column, |sum, part, _| sum + part * part);
-        }
-        self.program.spend((count * (count + 5) / 2 + 8) as u64);
-        let mut odds = leverages.clone();
-        lanes::update(&mut odds, &leverages, &leverages, |_, h, _| h / (1.0 - h).fast_max(0.02.into()));
-        let reliance = f64::from(lanes::dot(&odds, &leverages));
-        lanes::update(&mut odds, &self.linearized.residuals, &leverages, |odds, residual, _| {
-            residual * odds * (1.0 + odds)
-        });
-        let left_out = f64::from(lanes::dot(&odds, &self.linearized.residuals)) / variance;
-        let nats = 1.5 * (left_out - 0.7 * count as f64).max(0.0) + 2.0 * reliance;
-        nats.min(60.0) + outliers
-    }
-
-    /// Squared error rewards fitting a few outliers. This moves the measure halfway to the absolute error,
-    /// which doesn't, by charging for residuals whose mean size is large for their root mean square.
-    fn outlier_gain(&mut self, sample: &Sample, variance: f64) -> f64 {
-        self.jacobian.reset(sample.rows(), 1);
-        let (residuals, signs) = (&self.linearized.residuals, &mut self.jacobian[0]);
-        lanes::update(signs, residuals, residuals, |_, residual, _| f32x8::ONE.copysign(residual));
-        let mean_size = f64::from(lanes::dot(signs, residuals)) / sample.count as f64;
-        (sample.count as f64 / 2.0 * libm::log(mean_size / variance.sqrt() / 0.6)).max(0.0)
     }
 
     fn fill_jacobian(&mut self, rows: usize) {

@@ -8,8 +8,8 @@ use crate::formula::Op;
 /// The share of a target's square that single precision can't resolve.
 const RESOLUTION: f64 = 1e-10;
 
-/// About the most nats that a sound formula is charged for its operators and risks.
-pub const PENALTIES: f64 = 40.0;
+/// A fit this many nats from the floor is exact but for rounding.
+const ROUNDING_NATS: f64 = 20.0;
 /// For classes, the price of the mean squared margin. It keeps a fit finite where the classes separate,
 /// and favors the formula that separates them widely.
 const RIDGE: f32 = 0.003;
@@ -27,8 +27,6 @@ pub struct Sample {
     pub null_loss: f64,
     /// The best constant.
     pub center: f64,
-    /// From the lowest target to the highest.
-    pub width: f64,
     /// A numeric fit with this loss or less is exact.
     pub floor: f64,
 }
@@ -60,9 +58,7 @@ impl Sample {
             (mean, total(&|y| (y - mean) * (y - mean)).max(1e-30))
         };
         let floor = RESOLUTION * total(&|y| y * y).clamp(null_loss, 30.0 * null_loss);
-        let spread = lanes::Spread::of(&target);
-        let width = f64::from(spread.high - spread.low);
-        Self { width, count, features, target, weights, classes, null_loss, center, floor }
+        Self { count, features, target, weights, classes, null_loss, center, floor }
     }
 
     /// The number of rows after padding.
@@ -88,6 +84,11 @@ impl Sample {
         Self::new(features, take(&self.target), take(&self.weights), self.classes)
     }
 
+    /// The same rows with other weights, one for each row before padding.
+    pub fn weighted(&self, weights: Vec<f32>) -> Self {
+        Self::new(self.features.clone(), self.target[..self.count].to_vec(), weights, self.classes)
+    }
+
     /// A loss as a negative log likelihood, relative to that of the best constant.
     pub fn nats(&self, loss: f64) -> f64 {
         if self.classes {
@@ -99,14 +100,13 @@ impl Sample {
         }
     }
 
-    /// Whether a value on a front leaves so little error that noise is no concern.
-    pub fn is_precise(&self, value: f64) -> bool {
-        !self.classes && value < -3.5 * self.count as f64
+    /// Whether a misfit in nats is so small that noise is no concern.
+    pub fn is_precise(&self, misfit: f64) -> bool {
+        !self.classes && misfit < -3.5 * self.count as f64
     }
 
-    /// Whether a value on a front is that of an exact fit, give or take its penalties.
-    pub fn is_exact(&self, value: f64) -> bool {
-        !self.classes && value < self.nats(self.floor) + PENALTIES
+    pub fn is_exact(&self, misfit: f64) -> bool {
+        !self.classes && misfit < self.nats(self.floor) + ROUNDING_NATS
     }
 
     /// The squared error, or the logistic deviance, of these values. It is infinite if any of them is

@@ -22,6 +22,8 @@ use monomials::{inner_monomial, log_sizes, outer_powers};
 use pursuit::{Match, Offer, Pursuit};
 
 const ROWS: usize = 64;
+/// The rows on which monomials are read off the target.
+const REGRESSED_ROWS: usize = 400;
 /// The work that even a small dictionary gets, which is enough for a few questions.
 const LEAST_CREDIT: i64 = 5_000_000;
 
@@ -65,12 +67,11 @@ impl<'a> Decoder<'a> {
         all: &Sample,
         mut hints: Vec<Tree>,
         size: usize,
-
         random: &mut Random,
         work: &mut u64,
     ) -> Self {
         let mut rows: Vec<_> = (0..all.count).collect();
-        random.keep(&mut rows, 400);
+        random.keep(&mut rows, REGRESSED_ROWS);
         let wider = all.take(&rows);
         let powers = outer_powers(&wider, work);
         if random.chance(0.4) {
@@ -146,27 +147,7 @@ impl<'a> Decoder<'a> {
             );
             return Question { pursuit, view: View::PLAIN, divisor: Tree::constant(1.0), tries: 6 };
         }
-        let mut divided = sample.clone();
-        let (mut divisor, divides) = (Vec::new(), random.chance(0.6) && self.grammar.has(Op::Div));
-        for (feature, &power) in self.powers.iter().enumerate().filter(|_| divides) {
-            let miss = (power - power.round()).abs();
-            let column = &sample.features[feature];
-            if random.chance(if miss < 0.06 {
-                0.9
-            } else if miss < 0.2 {
-                0.3
-            } else {
-                0.05
-            }) && !column.contains(&0.0)
-            {
-                divided
-                    .target
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(y, &x)| *y /= libm::powf(x, power.round() as f32));
-                divisor.push((Tree::input(feature), power.round()));
-            }
-        }
+        let (divided, divisor) = self.divided(random);
         let transform = random.pick(
             &[[Transform::Same; 3], [Transform::Reciprocal, Transform::Square, Transform::InverseSquare]]
                 .concat(),
@@ -186,7 +167,27 @@ impl<'a> Decoder<'a> {
             &lists[..1 + usize::from(rational)],
             work,
         );
-        Question { pursuit, view, divisor: Tree::product(divisor), tries: 3 }
+        Question { pursuit, view, divisor, tries: 3 }
+    }
+
+    /// The sample with its target divided by a monomial, which is likelier to have the powers that look whole.
+    fn divided(&self, random: &mut Random) -> (Sample, Tree) {
+        let (mut divided, mut factors) = (self.sample.clone(), Vec::new());
+        let divides = random.chance(0.6) && self.grammar.has(Op::Div);
+        for (feature, &power) in self.powers.iter().enumerate().filter(|_| divides) {
+            let (column, whole) = (&self.sample.features[feature], power.round());
+            let chance = match (power - whole).abs() {
+                ..0.06 => 0.9,
+                ..0.2 => 0.3,
+                _ => 0.05,
+            };
+            if random.chance(chance) && !column.contains(&0.0) {
+                divided.target.iter_mut().zip(column).for_each(|(y, &x)| *y /= libm::powf(x, whole as f32));
+                factors.push((Tree::input(feature), whole));
+            }
+        }
+        // The weights for the target's noise don't suit the quotient.
+        (divided.weighted(vec![1.0; divided.count]), Tree::product(factors))
     }
 
     fn sum(&self, question: &Question) -> Tree {

@@ -44,7 +44,7 @@ impl Waves {
         let argument = argument(inventor, a, b)?;
         let Inventor { pool, random, .. } = inventor;
         let spread = pool.spread(argument)?;
-        let width = spread.high - spread.low;
+        let width = spread.width();
         let bin = |&value: &f32| (((value - spread.low) * (BINS as f32 / width)) as u8).min(BINS as u8 - 1);
         self.bins.clear();
         self.bins.extend(pool.values[argument].iter().map(bin));

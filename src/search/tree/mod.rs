@@ -98,6 +98,10 @@ impl Tree {
         self.offset().filter(|_| self.parts.is_empty())
     }
 
+    pub fn uses(&self, feature: usize) -> bool {
+        self.kind == Kind::Input(feature as u32) || self.parts.iter().any(|(part, _)| part.uses(feature))
+    }
+
     /// Every subtree, parts before their whole. An index into this list is called a site.
     pub fn nodes(&self) -> Vec<&Tree> {
         let mut nodes = Vec::with_capacity(24);
