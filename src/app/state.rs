@@ -108,6 +108,11 @@ impl State {
         !self.past.is_empty()
     }
 
+    /// Whether the work with this serial number is on show, or undo or redo can bring it back.
+    pub fn can_return_to(&self, serial: Ticket) -> bool {
+        self.past.iter().chain(&self.future).chain([&self.work]).any(|work| work.origin.serial == serial)
+    }
+
     pub fn can_redo(&self) -> bool {
         !self.future.is_empty()
     }

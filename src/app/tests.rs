@@ -115,6 +115,12 @@ fn undo_keeps_a_bounded_number_of_steps() {
         set(&mut state, |settings| settings.search.seed = seed);
     }
     assert_eq!(state.past.len(), 100);
+
+    let first = state.origin.serial;
+    for opened in 1..=101 {
+        update(&mut state, own_work(Job::Formulas));
+        assert_eq!(state.can_return_to(first), opened <= 100);
+    }
 }
 
 #[test]

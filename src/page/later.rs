@@ -4,11 +4,12 @@
 //! the first download by being called through a row of [`Later`], and from nowhere else in the first part.
 
 use crate::data::{self, Intake};
-use crate::stage::{self, Inquiries, Show};
+use crate::plots::{self, Canvas, Pen, Touch};
+use crate::stage::{self, Inquiries, Show, brush::Easel};
 use crate::ui::{self, live};
 use crate::{App, embed, findings, jobs::Jobs, knowledge, lesson, reasoning, saving, setup};
 use leptos::{prelude::*, task::spawn_local};
-use slopewise::app::picture::{Plane, Scene, Stage};
+use slopewise::app::picture::{Frame, Overlay, Plane, Scene, Stage, Surface, Turn};
 use slopewise::app::{Shared, Ticket, Work};
 use slopewise::sample::Sampling;
 use slopewise::search::SearchOptions;
@@ -64,6 +65,10 @@ later! {
     errand(app: App) -> AnyView = knowledge::errand::status;
     flip(app: App) -> AnyView = knowledge::bridge::flip;
 
+    stage(work: &Work, overlays: Shared<Vec<Overlay>>) -> Option<Stage> = Stage::of;
+    draw_surface(pen: &Pen, surface: &Surface, frame: &Frame, turn: Turn) = plots::draw_surface;
+    download_plot(canvas: &Canvas) -> Option<()> = plots::slides::download;
+    paint(easel: Easel, app: App, touch: Touch) = Easel::paint;
     inquire(show: Show, window: RwSignal<Option<Window>>) -> Inquiries = Inquiries::new;
     scene(inquiries: Inquiries, stage: &Stage, plane: &Plane) -> Scene = Inquiries::scene;
     residuals(show: Show, inquiries: Inquiries) -> AnyView = stage::details::residuals;

@@ -10,7 +10,7 @@ use super::{
 use crate::app::Shared;
 use crate::survey::{AssessOptions, Assessment, Model, NO_CLASS, Sheet, Span};
 use crate::table::wording::{counted, grouped};
-use crate::table::{Column, MISSING, Values};
+use crate::table::{MISSING, Values};
 
 const BOUNDARY: Stroke = Stroke::solid(Ink::Text, 2.2);
 const CURVE: Stroke = Stroke::solid(Ink::Class(1), 2.6);
@@ -116,15 +116,14 @@ impl Stage {
         kinds: &mut [u16],
     ) -> String {
         let Values::Category { codes, .. } = &self.column(self.target).values else { return String::new() };
-        let formulas = self.formulas();
-        let is_used = |column: &&Column| formulas.iter().any(|formula| formula.uses(&column.name));
-        let used: Vec<_> = self.table.columns().iter().filter(is_used).collect();
         let mut wrong = 0;
         for (row, (&code, &class)) in codes.iter().zip(&assessment.classes).enumerate() {
             let code = Some(code as usize);
             let is_right = match fits.classes.get(usize::from(class)) {
                 // A row with a gap is left out of the scores, so it isn't an error.
-                _ if class == NO_CLASS => used.iter().any(|column| column.is_missing(row)),
+                _ if class == NO_CLASS => {
+                    self.drawn_on.iter().any(|&index| self.column(index).is_missing(row))
+                }
                 Some(None) => !fits.classes.contains(&code),
                 given => given == Some(&code),
             };

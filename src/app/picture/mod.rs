@@ -11,6 +11,7 @@ mod surface;
 
 // The pictures of this app.
 mod charts;
+mod choice;
 mod fits;
 mod overlay;
 mod painting;

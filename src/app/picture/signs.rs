@@ -1,5 +1,6 @@
 //! The map of directions: rows by their sign, the rules' regions, slopes as arrows, and one row's reasons.
 
+use super::choice::Credit;
 use super::plane::{FAINT, FLAGGED, VARIANTS};
 use super::stage::Sketch;
 use super::{
@@ -72,7 +73,7 @@ impl Signs {
     }
 
     /// The input on show matters most, then those that its rules test, then those with any effect.
-    pub(super) fn weigh_inputs(&self, credit: &mut dyn FnMut(&str, f64)) {
+    pub(super) fn weigh_inputs(&self, credit: Credit) {
         credit(&self.by, f64::INFINITY);
         for rule in self.rules() {
             rule.when.iter().for_each(|condition| credit(&condition.column, rule.rows as f64));

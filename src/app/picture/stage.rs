@@ -3,11 +3,12 @@
 //! Invariant: a [`Stage`] holds all that its scenes depend on and no more, so the plot is redrawn
 //! exactly when two stages differ or a worker answers.
 
+use super::choice::{Credit, weigh_formulas};
 use super::plane::has_few_levels;
 use super::{Body, Chart, Held, Key, Layer, Overlay, Plane, Scale, Scene, View, ViewKind, painting};
 use crate::app::{self, Job, Shared, Source, Work};
 use crate::directions::{DirectionOptions, Directions, RowExplanation};
-use crate::formula::{Expr, parse};
+use crate::formula::parse;
 use crate::reason;
 use crate::sample::Sampling;
 use crate::survey::{Assessment, Model, Sheet, Truth, Window};
@@ -36,6 +37,8 @@ pub struct Stage {
     pub sampling: Option<Sampling>,
     pub topic: Topic,
     pub overlays: Shared<Vec<Overlay>>,
+    /// The columns that the formulas in the picture draw on.
+    pub drawn_on: Vec<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -87,10 +90,36 @@ pub(super) struct Sketch {
 impl Stage {
     /// `None` unless there is a table with a target and an input.
     pub fn of(work: &Work, overlays: Shared<Vec<Overlay>>) -> Option<Self> {
+        let mut stage = match work.settings.job {
+            Job::Directions => Self::of_signs(work)?,
+            Job::Formulas => {
+                let fits =
+                    Fits::of(work, work.table.as_ref()?.column(&work.settings.target).ok()?, &overlays);
+                Self::about(work, Topic::Fits(fits), &|credit| weigh_formulas(work, credit))?
+            }
+        };
+        stage.overlays = overlays;
+        stage.drawn_on = stage.columns_of_formulas();
+        Some(stage)
+    }
+
+    /// What [`Stage::of`] gives for directions without overlays or a function's sheet. It reaches far less code.
+    pub fn of_signs(work: &Work) -> Option<Self> {
+        let signs = Signs {
+            options: work.settings.direction_options(),
+            found: work.directions.output.clone(),
+            by: work.by().unwrap_or_default(),
+            model: work.view.model,
+            leaf: work.view.leaf,
+        };
+        Self::about(work, Topic::Signs(signs.clone()), &|credit| signs.weigh_inputs(credit))
+    }
+
+    fn about(work: &Work, topic: Topic, weigh: &dyn Fn(Credit)) -> Option<Self> {
         let (table, settings) = (work.table.clone()?, &work.settings);
         let target = table.index_of(&settings.target).ok()?;
         let is_painted = settings.source == Source::Painted;
-        let mut inputs: Vec<_> = work.inputs().iter().filter_map(|name| table.index_of(name).ok()).collect();
+        let mut inputs = work.input_indices.clone();
         if is_painted && (inputs.is_empty() || table.rows() < painting::FEW_ROWS) {
             inputs = (0..table.columns().len()).filter(|&index| index != target).collect();
         }
@@ -100,16 +129,6 @@ impl Stage {
                 Some(Sampling::clone(sampling))
             }
             _ => None,
-        };
-        let topic = match settings.job {
-            Job::Directions => Topic::Signs(Signs {
-                options: settings.direction_options(),
-                found: work.directions.output.clone(),
-                by: work.by().unwrap_or_default(),
-                model: work.view.model,
-                leaf: work.view.leaf,
-            }),
-            Job::Formulas => Topic::Fits(Fits::of(work, &table.columns()[target], &overlays)),
         };
         let (view, row) = (work.view.stage.clone(), work.view.row.filter(|&row| row < table.rows()));
         let axes = [*inputs.first()?, target];
@@ -125,13 +144,14 @@ impl Stage {
             is_painted,
             sampling,
             topic,
-            overlays,
+            overlays: Shared::default(),
+            drawn_on: Vec::new(),
         };
         stage.kinds = stage.offered_kinds();
         if !stage.kinds.contains(&stage.view.kind) {
             stage.view.kind = ViewKind::Map;
         }
-        stage.axes = stage.choose_axes(work);
+        stage.axes = stage.choose_axes(weigh);
         Some(stage)
     }
 
@@ -148,53 +168,6 @@ impl Stage {
             (Learning, is_signs && is_known),
         ];
         offers.into_iter().filter_map(|(kind, offered)| offered.then_some(kind)).collect()
-    }
-
-    /// The user's choices, or else the two inputs that the findings say most about.
-    fn choose_axes(&self, work: &Work) -> [usize; 2] {
-        let is_number = |input: usize| self.column(input).numbers().is_some();
-        let mut interest: Vec<_> =
-            self.inputs.iter().map(|&input| (input, if is_number(input) { 1e-3 } else { 0.0 })).collect();
-        let mut credit = |name: &str, amount: f64| {
-            if let Some((_, sum)) = interest.iter_mut().find(|(input, _)| self.name(*input) == name) {
-                *sum += amount;
-            }
-        };
-        match &self.topic {
-            Topic::Signs(signs) => signs.weigh_inputs(&mut credit),
-            // Short formulas count most, since they change least while a search runs.
-            Topic::Fits(_) => {
-                let found = work.front().0.iter().map(|member| (&member.text, 1.0 / member.size as f64));
-                for (text, weight) in found.chain(work.view.formula.iter().map(|text| (text, 10.0))) {
-                    parse(text)
-                        .iter()
-                        .flat_map(|formula| formula.inputs())
-                        .for_each(|input| credit(&input.column, weight));
-                }
-            }
-        }
-        let best_but = |taken: Option<usize>| {
-            let others = interest.iter().filter(|(input, _)| Some(*input) != taken);
-            others.min_by(|a, b| b.1.total_cmp(&a.1)).map(|&(input, _)| input)
-        };
-        let chosen = |name: &Option<String>| self.table.index_of(name.as_ref()?).ok();
-        let x = chosen(&self.view.x).filter(|x| self.inputs.contains(x));
-        let y = chosen(&self.view.y).filter(|&y| {
-            Some(y) != x && (self.inputs.contains(&y) || (y == self.target && self.allows_curve()))
-        });
-        let across = x.or(best_but(y)).unwrap_or(self.inputs[0]);
-        // Bands of a category say less than the target does, unless the findings are about that category.
-        let is_telling = |&input: &usize| {
-            is_number(input)
-                || !self.allows_curve()
-                || !self.is_numeric()
-                || self.signs().is_some_and(|signs| signs.tests(self.name(input)))
-        };
-        let up =
-            y.filter(|&y| y != across).or(best_but(Some(across)).filter(is_telling)).unwrap_or(self.target);
-        let is_free = x.is_none() && y.is_none() && up != self.target;
-        let keeps_order = self.is_painted || matches!(self.topic, Topic::Fits(_));
-        if is_free && keeps_order { [across.min(up), across.max(up)] } else { [across, up] }
     }
 
     /// Whether the target may be the upward axis.
@@ -246,20 +219,21 @@ impl Stage {
         if self.dates.contains(&self.column(index).name) { Scale::Date } else { Scale::Number }
     }
 
-    /// All the formulas that are drawn.
-    pub(super) fn formulas(&self) -> Vec<Expr> {
+    fn columns_of_formulas(&self) -> Vec<usize> {
         let models = [self.model(), Overlay::boundary(&self.overlays)];
-        models.iter().flatten().flat_map(Model::formulas).filter_map(|text| parse(text).ok()).collect()
+        let formulas: Vec<_> =
+            models.iter().flatten().flat_map(Model::formulas).filter_map(|text| parse(text).ok()).collect();
+        let is_used = |&index: &usize| formulas.iter().any(|formula| formula.uses(self.name(index)));
+        (0..self.table.columns().len()).filter(is_used).collect()
     }
 
     /// The columns off the axes that the picture depends on.
     pub fn held(&self) -> Vec<Held> {
-        let formulas = self.formulas();
         let is_shown = |index: &usize| match &self.topic {
             _ if self.axes.contains(index) || !self.has_axes() || self.view.kind == ViewKind::Compare => {
                 false
             }
-            _ if formulas.iter().any(|formula| formula.uses(self.name(*index))) => true,
+            _ if self.drawn_on.contains(index) => true,
             Topic::Fits(_) => self.inputs.contains(index) && self.inputs.len() <= STEADY_SLIDERS + 2,
             Topic::Signs(signs) => {
                 self.view.kind == ViewKind::Map && self.view.regions && signs.tests(self.name(*index))
@@ -326,10 +300,10 @@ impl Stage {
 
     /// Says where the other inputs are held.
     pub(super) fn note(&self, answers: &Answers) -> String {
-        let (mut held, formulas) = (self.held(), self.formulas());
+        let mut held = self.held();
         let has_sliders = !held.is_empty();
         held.retain(|held| {
-            self.signs().is_some() || formulas.iter().any(|formula| formula.uses(&held.axis.name))
+            self.signs().is_some() || self.drawn_on.iter().any(|&index| self.name(index) == held.axis.name)
         });
         let held: Vec<_> =
             held.iter().map(|held| format!("{} = {}", held.axis.name, held.reading())).collect();

@@ -3,7 +3,7 @@
 //! Invariant: it draws at most once a frame, and only after something has changed.
 
 use super::Hooks;
-use super::figure::{Camera, Drawn, draw_scene, slide};
+use super::figure::{Camera, Drawn, draw_scene};
 use super::gestures::{self, Hand};
 use super::pen::Pen;
 use super::theme::Theme;
@@ -175,15 +175,6 @@ impl Canvas {
             });
             _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&report, REPORT_DELAY_MS);
         }
-    }
-
-    /// The title and the picture as a slide, unless there is no picture.
-    pub fn slide(&self) -> Option<(String, HtmlCanvasElement)> {
-        let scene = self.scene.borrow();
-        if matches!(scene.body, Body::Blank) {
-            return None;
-        }
-        Some((scene.title.clone(), slide(&scene, self.camera.get(), &*self.theme()?)))
     }
 }
 

@@ -9,19 +9,21 @@ mod gestures;
 mod legend;
 mod marks;
 mod pen;
+pub mod slides;
 mod surface;
 mod theme;
 
-use crate::ui::{Icon, download_blob, icon_button};
-use canvas::Canvas;
+use crate::later;
+use crate::ui::{Icon, icon_button};
+pub use canvas::Canvas;
 use leptos::prelude::*;
+pub use pen::Pen;
 use slopewise::app::picture::Scene;
 use slopewise::survey::{Point, Window};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
-use wasm_bindgen::{JsCast, JsValue, closure::Closure};
-use web_sys::{Element, HtmlCanvasElement};
+pub use surface::draw_surface;
 
 const KEYS: &str =
     "Arrow keys move the view, + and − zoom, 0 resets, and N and P pick the next and previous item.";
@@ -64,7 +66,7 @@ pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks
                 {tool(Icon::Restart, "Reset the view", |canvas| canvas.look(Default::default()))}
                 {tool(Icon::Minus, "Zoom out", |canvas| _ = gestures::zoom(canvas, -1))}
                 {tool(Icon::Plus, "Zoom in", |canvas| _ = gestures::zoom(canvas, 1))}
-                {tool(Icon::Download, "Download as PNG", |canvas| _ = download(canvas))}
+                {tool(Icon::Download, "Download as PNG", download)}
             </div>
             <div class="plot-tip" aria-hidden="true" hidden><span></span></div>
             <div class="plot-speech unseen" aria-live="polite"></div>
@@ -95,45 +97,15 @@ pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks
     view.into_any()
 }
 
+fn download(canvas: &Rc<Canvas>) {
+    let canvas = canvas.clone();
+    later::call(move |later| _ = later.download_plot(&canvas));
+}
+
 fn enroll(canvas: Rc<Canvas>) -> Rc<Canvas> {
     CANVASES.with_borrow_mut(|all| {
         all.retain(|canvas| canvas.strong_count() > 0);
         all.push(Rc::downgrade(&canvas));
     });
     canvas
-}
-
-/// The title and PNG data URL of each plot on the page.
-pub fn snapshots() -> Vec<(String, String)> {
-    let snapshot = |canvas: &Weak<Canvas>| {
-        let (title, slide) = canvas.upgrade().filter(|canvas| canvas.figure.is_connected())?.slide()?;
-        Some((title, slide.to_data_url().ok()?))
-    };
-    CANVASES.with_borrow(|all| all.iter().filter_map(snapshot).collect())
-}
-
-fn download(canvas: &Canvas) -> Option<()> {
-    let (title, slide) = canvas.slide()?;
-    save(&title, &slide)
-}
-
-/// Downloads the plots inside `holder` as one PNG, under the title and the legend of `heading`.
-pub fn download_together(heading: &Scene, holder: &Element) -> Option<()> {
-    let mut canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
-    let figures = std::iter::successors(holder.first_element_child(), Element::next_element_sibling);
-    let canvas_of = |figure: Element| {
-        Some(canvases.swap_remove(canvases.iter().position(|canvas| *canvas.figure == figure)?))
-    };
-    let canvases: Vec<_> = figures.filter_map(canvas_of).collect();
-    let parts: Vec<_> =
-        canvases.iter().map(|canvas| (canvas.scene.borrow().clone(), canvas.camera.get())).collect();
-    save(&heading.title, &figure::grid_slide(heading, &parts, &*canvases.first()?.theme()?))
-}
-
-fn save(title: &str, slide: &HtmlCanvasElement) -> Option<()> {
-    let words: Vec<_> =
-        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(10).collect();
-    let name = format!("{}.png", words.join("-"));
-    let save = Closure::once_into_js(move |blob: JsValue| download_blob(&name, blob.unchecked_ref()));
-    slide.to_blob(save.unchecked_ref()).ok()
 }

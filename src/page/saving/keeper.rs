@@ -141,7 +141,11 @@ fn keep(app: App, work: &Work) {
         if keeper.present == Some(work.origin.serial) {
             address::fill_entry(&piece.saved, work, piece.is_changed);
         }
-        piece.unstored.is_some() && !std::mem::replace(&mut keeper.is_storing, true)
+        let is_unstored = piece.unstored.is_some();
+        keeper.pieces.retain(|&serial, piece| {
+            piece.unstored.is_some() || app.peek(|state| state.can_return_to(serial))
+        });
+        is_unstored && !std::mem::replace(&mut keeper.is_storing, true)
     });
     if must_start {
         spawn_local(store_all(app));

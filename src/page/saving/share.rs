@@ -83,7 +83,7 @@ fn report_button(app: App) -> AnyView {
     let statements = app.ask(move || Some(StatementOptions { subject: subject.get()? }));
     let member = member_on_show(app);
     let download = move || {
-        let (plots, member) = (plots::snapshots(), member.get_untracked());
+        let (plots, member) = (plots::slides::snapshots(), member.get_untracked());
         let extras = Extras { plots, member, rule: rule.get(), statements: statements.get() };
         let (name, page) = app.peek(|state| (state.file_name("html"), report::write(state, &extras)));
         ui::download(&name, "text/html", page.as_bytes());

@@ -3,7 +3,7 @@
 use super::Show;
 use crate::ask::Answer;
 use crate::findings::directions::badge;
-use crate::plots::{self, Hooks};
+use crate::plots::{Hooks, slides};
 use crate::ui::{self, Icon};
 use leptos::{html::Div, prelude::*};
 use slopewise::app::picture::{Answers, Plane, SIGN_WORDS, Scene, Stage, learning_scene};
@@ -16,7 +16,7 @@ pub fn methods(show: Show) -> AnyView {
     let grid = NodeRef::<Div>::new();
     let download = move || {
         let heading = show.stage.get_untracked()?.comparison_heading()?;
-        plots::download_together(&heading, &grid.get_untracked()?.into())
+        slides::download_together(&heading, &grid.get_untracked()?.into())
     };
     let by = move || Some(format!("With {}:", show.stage.get()?.signs()?.by));
     let key = |sign| view! { <span>{badge(sign)}{SIGN_WORDS[sign as usize]}</span> }.into_any();

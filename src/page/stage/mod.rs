@@ -13,7 +13,7 @@ use brush::Easel;
 pub use inquiries::Inquiries;
 use leptos::prelude::*;
 use slopewise::app::picture::{Overlay, Plane, Scene, Stage, ViewKind, pareto_scene};
-use slopewise::app::{Panel, Shared, State};
+use slopewise::app::{Job, Panel, Shared, State};
 use std::sync::Arc;
 
 /// Where other panels put what they want drawn.
@@ -101,8 +101,10 @@ impl Show {
             renewed(old, app.overlays.get().iter().filter_map(|overlay| overlay()).collect())
         });
         let stage = Memo::new(move |old: Option<&Option<_>>| {
-            let new =
-                app.with(|state| Stage::of(easel.work(state).as_ref().unwrap_or(state), overlays.get()))?;
+            let new = app.with(|state| match later::arrived() {
+                Some(later) => later.stage(easel.work(state).as_ref().unwrap_or(state), overlays.get()),
+                None => Stage::of_signs(state).filter(|_| state.settings.job == Job::Directions),
+            })?;
             Some(renewed(old.and_then(Option::as_ref), new))
         });
         // Placing a million rows takes a while, so it is redone only for another table or other axes.
@@ -132,7 +134,9 @@ impl Show {
     fn any_plot(self, class: &'static str, scene: Box<Composer>, hooks: Hooks) -> AnyView {
         let scene = move || match self.stage.get().zip(self.plane.get()) {
             Some((stage, plane)) => scene(&stage, &plane),
-            None if self.app.with(State::is_loading) => Scene::blank("Plot", "Loading…"),
+            None if self.app.with(State::is_loading) || later::arrived().is_none() => {
+                Scene::blank("Plot", "Loading…")
+            }
             None => {
                 Scene::blank("Plot", "The plot appears once there is a table with a target and an input.")
             }
@@ -160,7 +164,7 @@ fn main_plot(show: Show) -> AnyView {
         framed: Box::new(move |framed| {
             _ = window.try_maybe_update(|window| (std::mem::replace(window, framed) != framed, ()))
         }),
-        paint: Box::new(move |touch| show.easel.paint(app, touch)),
+        paint: Box::new(move |touch| later::call(move |later| later.paint(show.easel, app, touch))),
         ..show.picking(|stage| stage.view.kind == ViewKind::Tree)
     };
     let scene = move |stage: &Stage, plane: &Plane| match later::arrived().zip(inquiries.get()) {
