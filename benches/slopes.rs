@@ -1,84 +1,45 @@
-//! Times each estimator on tables of several shapes, on one thread: `cargo bench --bench slopes [FILTER]`.
+//! What each estimator's slopes cost on tables of many shapes, and what explaining one of them does.
 
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use slopewise::crew;
-use slopewise::directions::{self, DirectionOptions};
+mod support;
+
+use slopewise::directions::{self, DirectionOptions, ExplainOptions};
 use slopewise::slopes::Method::{self, Auto, Star, Triangle, Tube};
-use slopewise::table::{Column, Table};
-use std::time::Instant;
+use support::cost::{Cost, measure};
+use support::data::Inputs::{self, Mixed, Tied, Uniform};
+use support::data::{self, Target};
+use support::{is_wanted, print_header, print_row};
 
-#[derive(Clone, Copy, Debug)]
-enum Inputs {
-    Uniform,
-    /// Whole numbers from 0 to 19, so that most distances are tied.
-    Levels,
-    /// The last input is a category, and a tenth of the other cells are missing.
-    Mixed,
-}
-
-const CASES: [(&[Method], usize, usize, Inputs); 11] = [
-    (&Method::ALL, 100, 2, Inputs::Uniform),
-    (&Method::ALL, 10_000, 1, Inputs::Uniform),
-    (&Method::ALL, 10_000, 2, Inputs::Uniform),
-    (&Method::ALL, 100_000, 2, Inputs::Uniform),
-    (&[Triangle, Star, Tube], 1_000_000, 2, Inputs::Uniform),
-    (&Method::ALL, 10_000, 4, Inputs::Uniform),
-    (&Method::ALL, 10_000, 4, Inputs::Levels),
-    (&Method::ALL, 10_000, 4, Inputs::Mixed),
-    (&Method::ALL, 1_000, 6, Inputs::Uniform),
-    (&[Auto, Triangle, Tube], 1_000, 10, Inputs::Uniform),
-    (&[Auto, Tube], 1_000, 100, Inputs::Uniform),
+/// Methods, inputs, and their kind, each with numbers of rows that grow tenfold.
+const CASES: [(&[Method], usize, Inputs, &[usize]); 10] = [
+    (&Method::ALL, 1, Uniform, &[100, 1_000, 10_000, 100_000]),
+    (&Method::ALL, 2, Uniform, &[100, 1_000, 10_000, 100_000, 1_000_000]),
+    (&Method::ALL, 4, Uniform, &[1_000, 10_000]),
+    (&Method::ALL, 4, Tied, &[1_000, 10_000]),
+    (&Method::ALL, 4, Mixed, &[1_000, 10_000, 100_000]),
+    (&Method::ALL, 6, Uniform, &[100, 1_000]),
+    (&[Triangle, Star, Tube], 10, Mixed, &[100]),
+    (&[Triangle, Tube], 10, Mixed, &[1_000, 10_000]),
+    (&[Auto], 10, Mixed, &[100, 1_000, 10_000, 100_000, 1_000_000]),
+    (&[Auto, Tube], 100, Mixed, &[100, 1_000]),
 ];
 
-fn table(rows: usize, count: usize, inputs: Inputs) -> Table {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut target = vec![0.0; rows];
-    let mut columns = Vec::new();
-    for index in 0..count {
-        let values: Vec<f64> = (0..rows).map(|_| random.random()).collect();
-        target.iter_mut().zip(&values).for_each(|(y, x)| *y = libm::sin(*y + 2.0 * x));
-        let (name, values) = (format!("x{index}"), values.into_iter());
-        columns.push(match inputs {
-            Inputs::Uniform => Column::number(name, values.collect()),
-            Inputs::Levels => Column::number(name, values.map(|x| (20.0 * x).floor()).collect()),
-            Inputs::Mixed if index + 1 == count => {
-                Column::category(name, values.map(|x| Some(["a", "b", "c"][(3.0 * x) as usize])))
-            }
-            Inputs::Mixed => Column::number(
-                name,
-                values.map(|x| if random.random_bool(0.1) { f64::NAN } else { x }).collect(),
-            ),
-        });
-    }
-    columns.push(Column::number("y", target));
-    Table::new(columns).expect("the columns are even")
-}
-
-/// The best of up to five runs.
-fn milliseconds(table: &Table, method: Method) -> f64 {
-    let options =
-        DirectionOptions { target: "y".into(), method, rules: false, ..DirectionOptions::default() };
-    let mut runs = Vec::new();
-    while runs.len() < 5 && runs.iter().sum::<f64>() < 0.5 {
-        let start = Instant::now();
-        crew::run(1, async |crew| directions::find(crew, table, &options).await).expect("within the limits");
-        runs.push(start.elapsed().as_secs_f64());
-    }
-    1000.0 * runs.into_iter().fold(f64::INFINITY, f64::min)
-}
-
 fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    println!("| Method | Rows | Inputs | Kind | ms |\n| --- | --- | --- | --- | --- |");
-    for (methods, rows, count, inputs) in CASES {
-        let table = table(rows, count, inputs);
-        for &method in methods.iter().filter(|method| method.name().contains(&filter)) {
-            println!(
-                "| {} | {rows} | {count} | {inputs:?} | {:.1} |",
-                method.name(),
-                milliseconds(&table, method)
-            );
+    print_header(&["Method", "Rows", "Inputs", "Kind", Cost::TITLES, "Explaining a row (ms)"]);
+    for (methods, inputs, kind, sizes) in CASES {
+        for (&method, &rows) in methods.iter().flat_map(|method| sizes.iter().map(move |rows| (method, rows)))
+        {
+            if !is_wanted(&format!("{} {rows}x{inputs} {kind:?}", method.name())) {
+                continue;
+            }
+            let table = data::table(rows, inputs, kind, Target::Number { noise: 0.1 });
+            let directions =
+                DirectionOptions { target: "y".into(), method, rules: false, ..DirectionOptions::default() };
+            let (found, cost) = measure(async |crew| directions::find(crew, &table, &directions).await);
+            found.expect("the table is within the method's limits");
+            let options = ExplainOptions { directions, input: "x0".into(), row: 0 };
+            let (_, click) = measure(async |crew| directions::explain(crew, &table, &options).await);
+            let (kind, click) = (format!("{kind:?}"), format!("{:.1}", 1e3 * click.seconds));
+            print_row(&[&method.name(), &rows, &inputs, &kind, &cost, &click]);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{DoubtCount, InputDirections};
 use crate::slopes::{Census, Cloud, Doubt, Estimates, Explanation, Method, Sign};
 use crate::table::{order::sorted_by, wording::grouped};
-use crate::tree::{Condition, Test, signed_text};
+use crate::tree::{Condition, Test, rounded, signed_text};
 
 /// The most inputs that a sentence names for one sign.
 const MOST_NAMED: usize = 6;
@@ -143,8 +143,8 @@ pub fn explanation(subject: &Subject, input: &str, method: Method, fit: &Explana
         Method::Star => "a line through the row, fitted to the corners of its star",
         Method::Tube => "a line through the row, fitted to the rows in its tube",
     };
-    let rounded = signed_text(format!("{slope:.2e}").parse().unwrap_or(slope));
-    format!("{verdict} The slope, {rounded}, is that of {source}.")
+    let slope = signed_text(rounded(slope, 3));
+    format!("{verdict} The slope, {slope}, is that of {source}.")
 }
 
 /// "1 < x ≤ 3 and species is Adelie".

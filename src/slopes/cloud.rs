@@ -131,6 +131,12 @@ pub(super) async fn sort(crew: Crew<'_>, rows: &mut [(u64, u32)], columns: &[&Co
     !ties.is_empty()
 }
 
+/// Adds one more number to the hash of a row, which is the same on every machine.
+#[inline]
+pub(super) fn hashed(hash: u64, bits: u64) -> u64 {
+    (hash ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -87,3 +87,9 @@ impl fmt::Display for Condition {
 pub fn signed_text(value: f64) -> String {
     number_text(value).replace('-', "−")
 }
+
+/// A number with so many significant digits, which is at least one.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    // The reader of tables parses numbers this way too, so the download holds only one parser.
+    fast_float2::parse(format!("{value:.*e}", digits - 1)).unwrap_or(value)
+}

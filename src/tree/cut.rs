@@ -1,5 +1,6 @@
 //! A cut of the rows in two on one column, and the conditions that describe its sides.
 
+use super::condition::rounded;
 use super::{Condition, Learner, Test};
 use crate::table::{Column, MISSING, Values};
 
@@ -73,8 +74,7 @@ impl Cut {
 
 /// The number of fewest digits that is at least `low` and below `high`.
 fn shortest_between(low: f64, high: f64) -> f64 {
-    let rounded = |value: f64, decimals: usize| format!("{value:.decimals$e}").parse().unwrap_or(low);
-    let rounder_first = (0..17).flat_map(|digits| [low / 2.0 + high / 2.0, low].map(|x| rounded(x, digits)));
+    let rounder_first = (1..=17).flat_map(|digits| [low / 2.0 + high / 2.0, low].map(|x| rounded(x, digits)));
     [0.0].into_iter().chain(rounder_first).find(|value| (low..high).contains(value)).unwrap_or(low)
 }
 

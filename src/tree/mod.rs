@@ -9,7 +9,7 @@ mod votes;
 
 use crate::crew::Crew;
 use crate::table::{self, Column, Table};
-pub use condition::{Condition, Test, signed_text};
+pub use condition::{Condition, Test, rounded, signed_text};
 use serde::{Deserialize, Serialize};
 use subset::Subset;
 pub use votes::Votes;

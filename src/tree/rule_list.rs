@@ -14,6 +14,8 @@ use crate::table::{Column, order::sorted_by};
 const BEAM_WIDTH: usize = 3;
 const MOST_CONDITIONS: usize = 4;
 const MOST_RULES: usize = 16;
+/// The search ends once this many rules in a row have failed to improve the list.
+const PATIENCE: usize = 4;
 const MOST_ROWS: usize = 5000;
 /// The m-estimate's imagined rows, as a share of those not yet covered. More of them favor broader rules.
 const IMAGINED_SHARE: f32 = 0.1;
@@ -29,11 +31,19 @@ impl Learner<'_> {
         let price = price * sample.rows().len() as f32 / self.sample.rows().len() as f32;
         let mut list = Vec::new();
         let mut uncovered = sample.clone();
-        while list.len() < MOST_RULES && votes.headroom(uncovered.rows()) > price {
+        // What the rules so far are worth, and the best that the list has been with its length then.
+        let (mut earned, mut best) = (0.0, (votes.tally(sample.rows()).score(), 0));
+        while list.len() < MOST_RULES.min(best.1 + PATIENCE) && votes.headroom(uncovered.rows()) > price {
             let Some(complex) = self.best_complex(crew, &uncovered, votes).await else { break };
+            earned += self.take_worth(&complex, &mut uncovered.rows().to_vec(), votes, price);
             uncovered = uncovered.filter(&|row| !meets(&complex, sample.columns, row));
             list.push(complex);
+            let worth = earned + votes.tally(uncovered.rows()).score();
+            if worth > best.0 {
+                best = (worth, list.len());
+            }
         }
+        list.truncate(best.1);
         let mut list = self.prune(crew, list, sample.rows(), votes, price).await;
         list.push(Vec::new());
 
@@ -87,7 +97,13 @@ impl Learner<'_> {
         best.map(|(_, complex)| complex)
     }
 
-    /// Drops the rule or condition that is missed least, for as long as one costs more than it adds.
+    /// Takes out the rows that meet a rule, and returns their score less the rule's price.
+    fn take_worth(&self, complex: &Complex, rows: &mut Vec<u32>, votes: &Votes, price: f32) -> f32 {
+        let score = votes.tally(&take_meeting(complex, self.sample.columns, rows)).score();
+        score - price * (1 + complex.len()) as f32 / 2.0
+    }
+
+    /// Drops each rule and condition that costs more than it adds, the last first.
     async fn prune(
         &self,
         crew: Crew<'_>,
@@ -98,23 +114,11 @@ impl Learner<'_> {
     ) -> Vec<Complex> {
         let worth = |list: &[Complex]| {
             let mut rest = rows.to_vec();
-            let net = |complex: &Complex| {
-                let score = votes.tally(&take_meeting(complex, self.sample.columns, &mut rest)).score();
-                score - price * (1 + complex.len()) as f32 / 2.0
-            };
-            list.iter().map(net).sum::<f32>() + votes.tally(&rest).score()
+            let earned: f32 =
+                list.iter().map(|complex| self.take_worth(complex, &mut rest, votes, price)).sum();
+            earned + votes.tally(&rest).score()
         };
-        // Cutting the list short comes first, as its tail is the likeliest to follow noise.
-        let mut best = (f32::NEG_INFINITY, 0);
-        for length in 0..=list.len() {
-            crew.breathe().await;
-            let worth = worth(&list[..length]);
-            if worth > best.0 {
-                best = (worth, length);
-            }
-        }
-        list.truncate(best.1);
-        let mut current = best.0;
+        let mut current = worth(&list);
         for rule in (0..list.len()).rev() {
             // The index past the last condition stands for the whole rule.
             for condition in (0..=list[rule].len()).rev() {

@@ -1,7 +1,7 @@
 //! Auto's signs against the true ones.
 
 use crate::functions::{OTHERS, TABLE_3};
-use crate::support::*;
+use crate::jobs::*;
 use slopewise::slopes::{Method, Sign};
 use slopewise::table::{Column, Table};
 

@@ -1,6 +1,6 @@
 //! Odd units, ties, degenerate tables and bad requests.
 
-use crate::support::*;
+use crate::jobs::*;
 use slopewise::directions::{self, DirectionOptions, Directions, ExplainOptions};
 use slopewise::slopes::{Method, Sign};
 use slopewise::table::{Column, Table};

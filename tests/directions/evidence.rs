@@ -1,6 +1,6 @@
 //! A sign is given only where the data supports it.
 
-use crate::support::*;
+use crate::jobs::*;
 use slopewise::directions::{Directions, InputDirections};
 use slopewise::slopes::{Doubt, Sign};
 use slopewise::table::{Column, Table};

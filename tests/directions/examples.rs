@@ -1,6 +1,6 @@
 //! What the example tables are known to show.
 
-use crate::support::*;
+use crate::jobs::*;
 use slopewise::directions::{DirectionOptions, Directions};
 use slopewise::slopes::{Method, Sign};
 

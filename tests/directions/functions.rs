@@ -1,6 +1,6 @@
 //! Functions whose true directions are known.
 
-use crate::support::{Dice, Mistakes, mistakes, signs_only, table_of};
+use crate::jobs::{Dice, Mistakes, mistakes, signs_only, table_of};
 use nalgebra::{Complex, ComplexField};
 use slopewise::slopes::Method;
 use std::f64::consts::PI;

@@ -5,5 +5,5 @@ mod awkward;
 mod evidence;
 mod examples;
 mod functions;
+mod jobs;
 mod models;
-mod support;

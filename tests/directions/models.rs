@@ -1,6 +1,6 @@
 //! Trees, rule lists, the added columns and explanations.
 
-use crate::support::*;
+use crate::jobs::*;
 use slopewise::crew;
 use slopewise::directions::{self, DirectionOptions, ExplainOptions, Rule};
 use slopewise::slopes::{Method, Sign};

@@ -117,12 +117,6 @@ pub fn add_mix<'a>(sums: &mut [f64], sign: f64, amounts: &[f64], column: &dyn Fn
     }
 }
 
-/// Adds one more number to a hash that is the same on every machine.
-#[inline]
-pub fn hashed(hash: u64, bits: u64) -> u64 {
-    (hash ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
-}
-
 #[inline(never)]
 pub fn product(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a * b).collect()

@@ -1,11 +1,10 @@
 //! Chooses the rows that Auto learns from, and fits the trend to them.
 
-use super::algebra::hashed;
 use super::axis::Axis;
 use super::sample::Sample;
 use super::trend::Trend;
 use crate::crew::Crew;
-use crate::slopes::Cloud;
+use crate::slopes::cloud::{Cloud, hashed};
 use crate::table::order::sorted_by;
 use rustc_hash::FxHashMap;
 

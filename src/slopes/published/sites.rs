@@ -5,10 +5,10 @@
 
 use crate::crew::Crew;
 use crate::slopes::batch::{Batch, Work};
+use crate::slopes::cloud::hashed;
 use crate::slopes::{Cloud, Doubt, Estimates, Explanation, Member, Slope};
 use crate::table::{Column, Values, order::quantile};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
 
 /// The coordinate of a missing number: more than 1 away from every known one.
 pub const ABSENT: f64 = 3.0;
@@ -134,47 +134,67 @@ impl<'a> Sites<'a> {
             first_rows: Vec::with_capacity(room),
         };
         let mut by_hash = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
-        let mut point = Vec::new();
-        for (done, &row) in cloud.order.iter().enumerate() {
-            point.clear();
-            point.extend(sites.axes.iter().map(|axis| axis.coordinate(cloud.inputs[axis.input], row)));
-            if keeps(&point) {
-                sites.add(row, &point, &mut by_hash);
-            }
+        for rows in cloud.order.chunks(BREATH_CELLS / (dims + 1) + 1) {
+            sites.add(rows, keeps, &mut by_hash);
             if sites.len() > limit {
                 return None;
             }
-            if done.is_multiple_of(BREATH_CELLS / (dims + 1) + 1) {
-                crew.breathe().await;
-            }
+            crew.breathe().await;
         }
         Some(sites)
     }
 
+    /// The rows lie all over memory. Each step has a short loop of its own, so that its reads overlap.
     #[inline(never)]
-    fn add(&mut self, row: usize, point: &[f64], by_hash: &mut FxHashMap<u32, u32>) {
-        let mut hash =
-            self.keys(row).fold(0, |hash, key| FxBuildHasher.hash_one((hash, key, key >> 32))) as u32;
-        let site = loop {
-            let site = *by_hash.entry(hash).or_insert(self.len() as u32) as usize;
-            if site == self.len() {
-                self.points.extend_from_slice(point);
+    fn add(&mut self, rows: &[usize], keeps: fn(&[f64]) -> bool, by_hash: &mut FxHashMap<u32, u32>) {
+        let (cloud, dims) = (self.cloud, self.dims());
+        let (mut points, mut hashes) = (vec![0.0; rows.len() * dims], vec![0; rows.len()]);
+        for (dim, axis) in self.axes.iter().enumerate() {
+            let cells = cloud.inputs[axis.input].take(rows);
+            for (at, hash) in hashes.iter_mut().enumerate() {
+                (points[at * dims + dim], *hash) =
+                    (axis.coordinate(&cells, at), hashed(*hash, axis.key(&cells, at)));
+            }
+        }
+        let targets: Vec<_> = rows.iter().map(|&row| cloud.target[row]).collect();
+        let find = |at: usize| match &points[at * dims..][..dims] {
+            point if keeps(point) => self.site_at(rows[at], point, hashes[at] as u32, by_hash),
+            _ => NO_SITE,
+        };
+        let found: Vec<_> = (0..rows.len()).map(find).collect();
+        rows.iter().zip(&found).for_each(|(&row, &site)| self.site_of_row[row] = site);
+        for (site, y) in found.into_iter().zip(targets).filter(|&(site, _)| site != NO_SITE) {
+            // Welford's update.
+            let (y, target) = (self.target_scale.apply(y), &mut self.targets[site as usize]);
+            let gap = y - target.mean;
+            target.count += 1.0;
+            target.mean += gap / target.count;
+            target.scatter += gap * (y - target.mean);
+        }
+    }
+
+    /// The site of a row, which is made if need be.
+    #[inline]
+    fn site_at(
+        &mut self,
+        row: usize,
+        point: &[f64],
+        mut hash: u32,
+        by_hash: &mut FxHashMap<u32, u32>,
+    ) -> u32 {
+        loop {
+            let site = *by_hash.entry(hash).or_insert(self.len() as u32);
+            if site as usize == self.len() {
+                self.points.extend(point.iter().copied());
                 self.targets.push(Target::default());
                 self.first_rows.push(row as u32);
-                break site;
+                return site;
             }
-            if self.keys(self.first_rows[site] as usize).eq(self.keys(row)) {
-                break site;
+            if self.keys(self.first_row(site as usize)).eq(self.keys(row)) {
+                return site;
             }
             hash = hash.wrapping_add(1);
-        };
-        self.site_of_row[row] = site as u32;
-        // Welford's update.
-        let (y, target) = (self.target_scale.apply(self.cloud.target[row]), &mut self.targets[site]);
-        let gap = y - target.mean;
-        target.count += 1.0;
-        target.mean += gap / target.count;
-        target.scatter += gap * (y - target.mean);
+        }
     }
 
     fn keys(&self, row: usize) -> impl Iterator<Item = u64> {
@@ -238,6 +258,7 @@ impl<'a> Sites<'a> {
     }
 
     /// The site that gives a row its slope along `dim`.
+    #[inline]
     pub fn site_of(&self, dim: usize, row: usize) -> Result<usize, Doubt> {
         match self.site_of_row[row] {
             _ if !self.cloud.has(row) => Err(Doubt::MissingTarget),

@@ -1,7 +1,7 @@
 //! The rows as local fits see them: a few coordinates each, with repeats merged.
 
 use crate::crew::Crew;
-use crate::slopes::auto::algebra::hashed;
+use crate::slopes::cloud::hashed;
 use crate::slopes::neighbors::Neighbors;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

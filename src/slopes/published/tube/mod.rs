@@ -198,6 +198,10 @@ impl<'a> Tubes<'a> {
         }
         let across = |place: usize| self.sites.coordinate(finder.order[place] as usize, 1 - dim);
         let mut start = (places.start + 1).saturating_sub(width);
+        // These sites lie all over memory. Read together, they reach the cache in a fraction of the time.
+        let touch =
+            |&site: &u32| self.sites.coordinate(site as usize, 0) + self.sites.targets[site as usize].mean;
+        std::hint::black_box(finder.order[places.clone()].iter().map(touch).sum::<f64>());
         for place in places {
             let here = across(place);
             while start + width < finder.order.len() && across(start + width) - here < here - across(start) {
