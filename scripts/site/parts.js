@@ -17,6 +17,8 @@ const MODULES = {
   page: { folder: IS_RELEASE ? "page" : "page-dev", aim: "-Oz" },
 };
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"];
+/** Alike functions compress best side by side, and inlining would hide that they are alike. */
+const FOR_GZIP = ["--skip-pass=inlining-optimizing", "--reorder-functions-by-name"];
 
 /** @returns {string} */
 function targetFolder() {
@@ -46,7 +48,7 @@ export async function split(name) {
   ]);
   await rm(first);
   const files = (await readdir(folder)).filter((file) => file.endsWith(".wasm"));
-  const flags = [MODULES[name].aim, "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`)];
+  const flags = [MODULES[name].aim, ...FOR_GZIP, ...FEATURES.map((feature) => `--enable-${feature}`)];
   for (const file of IS_RELEASE ? files : []) {
     await run("wasm-opt", [...flags, join(folder, file), "--output", join(folder, file)]);
   }
