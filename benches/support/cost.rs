@@ -81,8 +81,8 @@ impl Link for Watch {
         future::ready(()).boxed_local()
     }
 
-    fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
-        future::ready(vec![share]).boxed_local()
+    fn exchange(&self, _share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
+        future::ready(Vec::new()).boxed_local()
     }
 
     fn report(&self, _stage: &str, _fraction: f64) {}

@@ -28,7 +28,7 @@ pub trait Link {
     /// Seconds that the job has run, not counting pauses.
     fn seconds(&self) -> f64;
     fn breathe(&self) -> LocalBoxFuture<'_, ()>;
-    /// Hands in this member's share and returns every member's, by rank.
+    /// Sends this member's share to the others and returns theirs, by rank.
     fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>>;
     fn report(&self, stage: &str, fraction: f64);
 }
@@ -76,8 +76,11 @@ impl<'a> Crew<'a> {
             return vec![share];
         }
         let bytes = postcard::to_allocvec(&share).expect("shares are plain data");
-        let shares = self.link.exchange(bytes).await;
-        shares.into_iter().map(|bytes| postcard::from_bytes(&bytes).expect("members run in step")).collect()
+        let others = self.link.exchange(bytes).await.into_iter();
+        let mut shares: Vec<T> =
+            others.map(|bytes| postcard::from_bytes(&bytes).expect("members run in step")).collect();
+        shares.insert(self.rank, share);
+        shares
     }
 
     /// Computes `work(0)` to `work(count - 1)` between the members, and gives all results to each.

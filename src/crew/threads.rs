@@ -17,7 +17,7 @@ pub fn run<T>(workers: usize, job: impl AsyncFn(Crew<'_>) -> T + Sync) -> T {
     let mut links: Vec<_> = (0..size).map(|_| ThreadLink { start, to: vec![], from: vec![] }).collect();
     // A channel for each pair keeps rounds apart, and ends the wait for a member that panicked.
     for sender in 0..size {
-        for receiver in 0..size {
+        for receiver in (0..size).filter(|&receiver| receiver != sender) {
             let (to, from) = channel();
             links[sender].to.push(to);
             links[receiver].from.push(from);

@@ -2,7 +2,7 @@
 
 use super::link::WorkerLink;
 use super::messages::{Reply, Start, from_js, to_js};
-use crate::crew::Crew;
+use crate::crew::{Crew, Link};
 use crate::directions::DirectionOptions;
 use crate::protocol::{Call, Failure, Host, Shortcut, Task};
 use crate::table::{ReadOptions, Table};
@@ -42,9 +42,10 @@ impl Assignment {
         if let Some(output) = output {
             return Ok(output);
         }
-        let runner = find(&self.start.task).await?.ok_or("This version has no such task.")?;
         // A download is no part of a job's time budget.
-        self.link.restart_clock();
+        let asked_at = self.link.seconds();
+        let runner = find(&self.start.task).await?.ok_or("This version has no such task.")?;
+        self.link.set_clock(asked_at);
         runner(&self).await
     }
 
@@ -63,7 +64,7 @@ impl Assignment {
     }
 
     fn call<'a, Output>(&'a self, show: &'a dyn Fn(&Output)) -> Call<'a, Output> {
-        let crew = Crew::new(&*self.link, self.start.rank, self.start.size);
+        let crew = Crew::new(&*self.link, self.start.rank, self.start.peers.length() as usize + 1);
         Call { table: &self.table, file: &self.file, crew, show }
     }
 

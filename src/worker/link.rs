@@ -1,8 +1,9 @@
 //! Carries one member of a crew in a web worker.
 
-use super::messages::{JobId, Reply};
+use super::messages::{JobId, Reply, Start};
 use crate::crew::Link;
 use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use js_sys::{Array, Date, Promise, Uint8Array};
 use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
@@ -16,6 +17,18 @@ extern "C" {
     fn now() -> f64;
 }
 
+#[wasm_bindgen(raw_module = "#www/pool/peers.js")]
+extern "C" {
+    type Peers;
+
+    #[wasm_bindgen(constructor)]
+    fn new(ports: &Array) -> Peers;
+    #[wasm_bindgen(method)]
+    fn exchange(this: &Peers, share: Vec<u8>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn close(this: &Peers);
+}
+
 pub struct WorkerLink {
     job: JobId,
     rank: usize,
@@ -25,25 +38,26 @@ pub struct WorkerLink {
     last_report: Cell<f64>,
     paused_at: Cell<Option<f64>>,
     on_resume: RefCell<Option<oneshot::Sender<()>>>,
-    on_shares: RefCell<Option<oneshot::Sender<Vec<Vec<u8>>>>>,
+    peers: Peers,
 }
 
 impl WorkerLink {
-    pub fn new(job: JobId, rank: usize) -> Self {
+    pub fn new(start: &Start) -> Self {
+        let waited = start.began.map_or(0.0, |began| (Date::now() - began).max(0.0));
         Self {
-            job,
-            rank,
-            origin: now().into(),
+            job: start.job,
+            rank: start.rank,
+            origin: (now() - waited).into(),
             turn_began: now().into(),
             last_report: f64::NEG_INFINITY.into(),
             paused_at: Cell::default(),
             on_resume: RefCell::default(),
-            on_shares: RefCell::default(),
+            peers: Peers::new(&start.peers),
         }
     }
 
-    pub fn restart_clock(&self) {
-        self.origin.set(self.paused_at.get().unwrap_or_else(now));
+    pub fn set_clock(&self, seconds: f64) {
+        self.origin.update(|origin| origin + 1000.0 * (self.seconds() - seconds));
     }
 
     /// Stops the job's clock and holds it at its next breath, or lets it go on.
@@ -56,12 +70,6 @@ impl WorkerLink {
         }
     }
 
-    pub fn deliver(&self, shares: Vec<Vec<u8>>) {
-        if let Some(waiting) = self.on_shares.take() {
-            waiting.send(shares).ok();
-        }
-    }
-
     /// Holds a paused job, then begins its next turn.
     async fn begin_turn(&self) {
         while self.paused_at.get().is_some() {
@@ -70,6 +78,12 @@ impl WorkerLink {
             resumed.await.ok();
         }
         self.turn_began.set(now());
+    }
+}
+
+impl Drop for WorkerLink {
+    fn drop(&mut self) {
+        self.peers.close();
     }
 }
 
@@ -89,13 +103,11 @@ impl Link for WorkerLink {
     }
 
     fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
-        let (sender, shares) = oneshot::channel();
-        self.on_shares.replace(Some(sender));
-        Reply::Share { job: self.job, share: share.into() }.send();
+        let shares = wasm_bindgen_futures::JsFuture::from(self.peers.exchange(share));
         async {
-            let shares = shares.await.expect("the link outlives its job");
+            let shares: Array = shares.await.expect("waiting can't fail").unchecked_into();
             self.begin_turn().await;
-            shares
+            shares.iter().map(|share| share.unchecked_into::<Uint8Array>().to_vec()).collect()
         }
         .boxed_local()
     }
@@ -111,7 +123,7 @@ impl Link for WorkerLink {
 /// Goes to the back of the worker's queue. A timer would do, but browsers delay timers.
 pub async fn read_messages() {
     let channel = web_sys::MessageChannel::new().expect("workers have message channels");
-    let heard = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    let heard = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     channel.port2().post_message(&JsValue::NULL).expect("null can be sent");
     wasm_bindgen_futures::JsFuture::from(heard).await.ok();
     channel.port1().close();

@@ -1,7 +1,6 @@
 //! The messages between the pool and a worker.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_bytes::ByteBuf;
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
 
@@ -17,10 +16,6 @@ pub type JobId = u32;
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     Start(Start),
-    Shares {
-        job: JobId,
-        shares: Vec<ByteBuf>,
-    },
     Pause {
         job: JobId,
         paused: bool,
@@ -37,7 +32,11 @@ pub struct Start {
     pub job: JobId,
     pub task: String,
     pub rank: usize,
-    pub size: usize,
+    /// The ports to the crew's other members.
+    #[serde(with = "preserve")]
+    pub peers: js_sys::Array,
+    /// When the job's clock started, by `Date.now()`, if that was before it got here.
+    pub began: Option<f64>,
     #[serde(with = "preserve")]
     pub options: JsValue,
     /// With `keep`, this replaces the kept table; undefined means the kept one.
@@ -60,10 +59,6 @@ pub enum Reply<'a> {
         job: JobId,
         #[serde(with = "preserve")]
         output: JsValue,
-    },
-    Share {
-        job: JobId,
-        share: ByteBuf,
     },
     Done {
         job: JobId,

@@ -16,7 +16,6 @@ use link::WorkerLink;
 pub use link::read_messages;
 use messages::{JobId, Reply, Request, Start};
 pub use messages::{from_js, to_js};
-use serde_bytes::ByteBuf;
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 
@@ -52,11 +51,6 @@ pub fn serve(find: Finder) {
 impl Worker {
     fn receive(&mut self, request: Request) {
         match request {
-            Request::Shares { job, shares } => {
-                self.with_job(job, |job| {
-                    job.link.deliver(shares.into_iter().map(ByteBuf::into_vec).collect())
-                });
-            }
             Request::Pause { job, paused } => self.with_job(job, |job| job.paused = paused),
             Request::Rest(resting) => self.resting = resting,
             Request::Stop { job } => {
@@ -84,7 +78,7 @@ impl Worker {
 
     fn start(&mut self, mut start: Start) -> Result<(), Failure> {
         let job = start.job;
-        let link = Rc::new(WorkerLink::new(job, start.rank));
+        let link = Rc::new(WorkerLink::new(&start));
         let table = self.table_for(&mut start)?;
         let (work, abort) =
             abortable(Assignment { start, table, file: Vec::new(), link: link.clone() }.carry_out(self.find));

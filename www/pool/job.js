@@ -2,6 +2,7 @@
 
 /** @import { Member, Order, Pool, Reply } from "./pool.js" */
 
+import { connect } from "./peers.js";
 import { bytesIn } from "./pool.js";
 
 /** Copying a larger table to all the workers in one go would hold up the page. */
@@ -13,8 +14,6 @@ export class Job {
   #id = 0;
   /** @type {Member[]} */
   #crew = [];
-  /** @type {Map<number, Uint8Array>} This round's shares, by rank. */
-  #shares = new Map();
   /** @type {"running" | "paused" | "stepping" | "ended"} */
   #state = "running";
   #crashedBefore = false;
@@ -61,7 +60,7 @@ export class Job {
   #become(state) {
     if (this.#state === "ended") return;
     this.#state = state;
-    this.#tellAll({ pause: { job: this.#id, paused: state === "paused" } });
+    for (const member of this.#crew) member.send({ pause: { job: this.#id, paused: state === "paused" } });
   }
 
   async #start() {
@@ -70,11 +69,14 @@ export class Job {
     const job = (this.#id = ++lastId);
     this.#crew = crew;
     const isLarge = bytesIn(this.#order.table) > LARGE_BYTES;
+    const ports = connect(crew.length);
+    // Copying a large table takes a good share of a short time budget, so the job's clock counts it.
+    const began = isLarge ? Date.now() : undefined;
     for (const [rank, member] of crew.entries()) {
       if (isLarge) await new Promise((resolve) => setTimeout(resolve));
       // The crew may have been disbanded meanwhile.
       if (this.#crew[rank] !== member || this.#id !== job) return;
-      const seat = { job, rank, size: crew.length };
+      const seat = { job, rank, peers: ports[rank], began };
       member.start(seat, this.#order, (reply) => this.#receive(rank, reply));
     }
     if (this.#state === "paused") this.pause();
@@ -91,8 +93,6 @@ export class Job {
       case "partial":
         if (this.#state === "stepping") this.pause();
         return this.#order.onPartial?.(reply.output);
-      case "share":
-        return this.#relay(rank, reply.share);
       case "done":
         if (rank > 0) return;
         this.#resolve(reply.output);
@@ -102,18 +102,6 @@ export class Job {
       case "crashed":
         return this.#recover(reply.message);
     }
-  }
-
-  /**
-   * @param {number} rank
-   * @param {Uint8Array} share
-   */
-  #relay(rank, share) {
-    this.#shares.set(rank, share);
-    if (this.#shares.size < this.#crew.length) return;
-    const shares = this.#crew.map((_, each) => this.#shares.get(each));
-    this.#shares.clear();
-    this.#tellAll({ shares: { job: this.#id, shares } });
   }
 
   /**
@@ -143,11 +131,5 @@ export class Job {
 
   #disband() {
     for (const member of this.#crew.splice(0)) member.leave(this.#id);
-    this.#shares.clear();
-  }
-
-  /** @param {object} request */
-  #tellAll(request) {
-    for (const member of this.#crew) member.send(request);
   }
 }

@@ -1,7 +1,7 @@
 // Runs jobs on a set of web workers. The page and the JavaScript API share it.
 //
-// It knows nothing of what a job does: it starts the same task on each member of a crew, relays what
-// they exchange, and passes on what member 0 says. `src/worker/` is the other end of the messages.
+// It knows nothing of what a job does: it starts the same task on each member of a crew, connects
+// them, and passes on what member 0 says. `src/worker/` is the other end of the messages.
 
 /**
  * @typedef {{ labels: { text: string, lengths: Uint8Array }, codes: Uint8Array }} PackedCategory
@@ -21,7 +21,6 @@
  * @typedef {{ job: number } & (
  *   | { kind: "progress", stage: string, fraction: number }
  *   | { kind: "partial" | "done", output: unknown }
- *   | { kind: "share", share: Uint8Array }
  *   | { kind: "failed" | "crashed", message: string }
  *   | { kind: "stopped" })} Reply
  */
@@ -139,7 +138,7 @@ export class Member {
   }
 
   /**
-   * @param {{ job: number, rank: number, size: number }} seat
+   * @param {{ job: number, rank: number, peers: MessagePort[], began?: number }} seat
    * @param {Order} order
    * @param {(reply: Reply) => void} listener
    */
@@ -150,13 +149,16 @@ export class Member {
     const known = keep && table === this.#kept;
     const file = givable(given);
     const start = { ...seat, task, options, keep, file, table: known ? undefined : table };
-    this.#worker.postMessage({ start }, file instanceof Uint8Array ? [file.buffer] : []);
+    this.send({ start }, [...seat.peers, ...(file instanceof Uint8Array ? [file.buffer] : [])]);
     if (keep) this.#kept = table;
   }
 
-  /** @param {object} request */
-  send(request) {
-    this.#worker.postMessage(request);
+  /**
+   * @param {object} request
+   * @param {Transferable[]} [transfer]
+   */
+  send(request, transfer = []) {
+    this.#worker.postMessage(request, transfer);
   }
 
   /**
