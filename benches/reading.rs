@@ -1,7 +1,11 @@
-//! How fast tables are read and written, natively.
+//! How fast tables are read and written, and saved and opened as projects.
 
-use slopewise::table::Table;
-use std::time::Instant;
+mod support;
+
+use slopewise::app::{Shared, Work, project};
+use slopewise::table::{ReadOptions, read};
+use support::cost::{Cost, measure};
+use support::{is_wanted, print_header, print_row};
 
 const BYTES: usize = 50_000_000;
 
@@ -51,14 +55,42 @@ fn main() {
             _ => decimal(row, column),
         }),
     ];
-    println!("| Table | Rows | Read, MB/s | Written, MB/s |\n|---|---|---|---|");
-    for (name, columns, separator, cell) in cases {
-        let text = text(columns, separator, cell);
-        let start = Instant::now();
-        let table = Table::from_csv(&text).expect("the text is a table");
-        let read = text.len() as f64 / 1e6 / start.elapsed().as_secs_f64();
-        let start = Instant::now();
-        let written = table.to_csv().len() as f64 / 1e6 / start.elapsed().as_secs_f64();
-        println!("| {name} | {} | {read:.0} | {written:.0} |", table.rows());
+    print_header(&["Table", "Rows", "Job", "MB/s", Cost::TITLES]);
+    for (name, columns, separator, cell) in cases.into_iter().filter(|(name, ..)| is_wanted(name)) {
+        time_jobs(name, &text(columns, separator, cell));
     }
+}
+
+fn time_jobs(name: &str, text: &str) {
+    let (reading, cost) = measure(async |crew| read(text.as_bytes(), &ReadOptions::default(), crew).await);
+    let table = Shared::new(reading.expect("the text is a table").table);
+    let print = |job: &str, bytes: usize, cost: Cost| {
+        print_row(&[&name, &table.rows(), &job, &format!("{:.0}", bytes as f64 / 1e6 / cost.seconds), &cost]);
+    };
+    print("Read", text.len(), cost);
+    let (csv, cost) = measure(async |crew| table.write_csv(&[], crew).await);
+    print("Write", csv.len(), cost);
+
+    // The page gives way to other work after each line of a project.
+    let work = Work { table: Some(table.clone()), ..Work::default() };
+    let (lines, cost) = measure(async |crew| {
+        let mut lines = vec![project::head_line(&work, project::Contents::ALL)];
+        for column in table.columns() {
+            lines.push(project::column_line(column));
+            crew.breathe().await;
+        }
+        lines
+    });
+    let bytes = lines.iter().map(String::len).sum();
+    print("Save a project", bytes, cost);
+    let (opened, cost) = measure(async |crew| {
+        let mut opening = project::Opening::begin(lines[0].as_bytes())?;
+        for line in &lines[1..] {
+            opening.add(line.as_bytes())?;
+            crew.breathe().await;
+        }
+        opening.finish(None)
+    });
+    opened.expect("the project is whole");
+    print("Open a project", bytes, cost);
 }
