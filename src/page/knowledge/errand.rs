@@ -33,6 +33,11 @@ impl Scope {
     }
 }
 
+/// A button that starts a job, and so must wait for the table.
+pub fn button(app: App, label: &str, press: impl Fn() + 'static) -> AnyView {
+    ui::enabled(ui::button("small", label, press), move || app.with(|state| state.table.is_some()))
+}
+
 pub fn start<T: Task>(app: App, task: &T, done: impl Fn(T::Output) + 'static) {
     stop();
     let asked = question(app);

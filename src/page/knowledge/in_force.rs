@@ -1,7 +1,7 @@
 //! Shows and edits the knowledge that binds the search, and says where it is contradicted.
 
 use super::domains::Promoting;
-use super::{adder, bridge, entries, entry, remove_button};
+use super::{adder, bridge, entries, entry, errand, remove_button};
 use crate::ui::{self, Field, fold, live, paragraph, row, when};
 use crate::{App, stage};
 use leptos::prelude::*;
@@ -49,7 +49,7 @@ pub fn editor(app: App, promoting: Promoting) -> AnyView {
         formulas(app, "Starting formulas", |known| &mut known.formulas),
         adder("Add formula", "A formula to start from", move |text| add(app, text, |known| &mut known.formulas)),
         row(vec![
-            ui::button("small", "Learn directions", move || bridge::learn(app, || {})),
+            errand::button(app, "Learn directions", move || bridge::learn(app, || {})),
             ui::button("small", "Save as a domain", save),
             ui::enabled(ui::button("small quiet", "Clear", clear), is_known),
         ]),

@@ -26,8 +26,8 @@ pub fn section(app: App) -> AnyView {
     vec![
         ui::hint("A term that turns up run after run probably stands for something real. Only the training rows are used."),
         row(vec![
-            ui::button("small", "Repeat the search", move || harvest(app, |_| {})),
-            ui::button("small", "Repeat, then search with what recurs", move || harvest(app, search_again)),
+            errand::button(app, "Repeat the search", move || harvest(app, |_| {})),
+            errand::button(app, "Repeat, then search with what recurs", move || harvest(app, search_again)),
         ]),
         errand::status(app),
         live(move || harvested.get().map(|harvest| results(app, &harvest)).into_any()),
