@@ -27,7 +27,7 @@ pub mod survey; // Computes what plots show of a model. Never knows how it is dr
 
 pub mod protocol; // The tasks that a worker accepts, and their results.
 
-#[cfg(any(test, feature = "page"))]
+#[cfg(any(not(target_arch = "wasm32"), feature = "page"))]
 pub mod app; // The page's state and how events change it. Never touches the browser.
 #[cfg(target_arch = "wasm32")]
 pub mod worker; // Runs tasks inside a web worker.
