@@ -26,12 +26,12 @@ struct Held {
 
 impl Jobs {
     pub fn find_directions(app: App, ticket: Ticket, options: &DirectionOptions, table: &Shared<Table>) {
-        let held = start(options, table, move |news| app.emit(Event::Directions(ticket, news)));
+        let held = start(options, table, true, move |news| app.emit(Event::Directions(ticket, news)));
         app.jobs.write_value().directions = Some(held);
     }
 
     pub fn find_formulas(app: App, ticket: Ticket, options: &SearchOptions, table: &Shared<Table>) {
-        let held = start(options, table, move |news| app.emit(Event::Formulas(ticket, news)));
+        let held = start(options, table, false, move |news| app.emit(Event::Formulas(ticket, news)));
         app.jobs.write_value().formulas = Some(held);
     }
 
@@ -52,9 +52,14 @@ impl Jobs {
     }
 }
 
-fn start<T: Task>(task: &T, table: &Shared<Table>, hear: impl Fn(Box<News<T::Output>>) + 'static) -> Held {
+fn start<T: Task>(
+    task: &T,
+    table: &Shared<Table>,
+    scales: bool,
+    hear: impl Fn(Box<News<T::Output>>) + 'static,
+) -> Held {
     let pace = Rc::<RefCell<Pace>>::default();
-    let order = Order { table: Some(&table.0), shared: true, ..Order::default() };
+    let order = Order { table: Some(&table.0), shared: true, scales, file: None };
     let job = pool::start(task, order, {
         let pace = pace.clone();
         move |report| {

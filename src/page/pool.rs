@@ -51,6 +51,8 @@ pub struct Order<'a> {
     pub file: Option<&'a web_sys::Blob>,
     /// Whether to share the task between all the workers that the table's size allows.
     pub shared: bool,
+    /// Whether a small table makes it a short task, which is not worth sharing.
+    pub scales: bool,
 }
 
 pub fn start<T: Task>(task: &T, order: Order, listen: impl Fn(Report<T::Output>) + 'static) -> Job {
@@ -88,6 +90,7 @@ fn start_untyped(
         ("keep", order.table.is_some().into()),
         ("file", order.file.map_or(JsValue::UNDEFINED, Into::into)),
         ("workers", if order.shared { JsValue::UNDEFINED } else { 1.into() }),
+        ("scales", order.scales.into()),
         ("onProgress", callback(|value| Report::Progress(from_js(value).expect("the pool sends progress")))),
         ("onPartial", callback(Report::Partial)),
     ];

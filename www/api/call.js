@@ -35,11 +35,12 @@ const MISSING = 0xffffffff;
  * @param {Table} [context.table]
  * @param {Blob | Uint8Array | string} [context.file]
  * @param {boolean} [context.shared] Whether the task can use more than one worker.
+ * @param {boolean} [context.scales] Whether a small table makes it a short task.
  * @param {(output: any) => any} [context.unpack] Converts the result, and each result so far.
  * @returns {Promise<any>}
  */
 export async function call(task, options = {}, context = {}) {
-  const { table, file, shared = false, unpack = (output) => output } = context;
+  const { table, file, shared = false, scales, unpack = (output) => output } = context;
   const { workers, signal, onProgress, ...rest } = options;
   if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1)) {
     throw new Error(`"workers" must be a whole number, 1 or more, but it is ${workers}.`);
@@ -53,6 +54,7 @@ export async function call(task, options = {}, context = {}) {
     table: "table" in context ? packTable(table) : undefined,
     file,
     workers: shared ? workers : 1,
+    scales,
     onProgress: tell,
     onPartial: onProgress && ((output) => tell(unpack(output))),
   });

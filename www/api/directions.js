@@ -86,7 +86,7 @@ export function findDirections(table, options) {
   return call(
     "findDirections",
     { dates: /** @type {{ dates?: string[] }} */ (table)?.dates, ...options },
-    { table, shared: isWorthSharing(table), unpack: unpackDirections },
+    { table, shared: true, scales: true, unpack: unpackDirections },
   );
 }
 
@@ -97,7 +97,7 @@ export function findDirections(table, options) {
  * @returns {Promise<Table>}
  */
 export function addDirections(table, options) {
-  return call("addDirections", { ...options }, { table, shared: isWorthSharing(table), unpack: unpackTable });
+  return call("addDirections", { ...options }, { table, shared: true, scales: true, unpack: unpackTable });
 }
 
 /**
@@ -149,13 +149,6 @@ export async function predictDirections(directions, table) {
 
 /** @type {Sign[]} */
 const SIGNS = ["+", "-", "0", "?"];
-/** Below this, starting more workers takes longer than the job. */
-const FEWEST_CELLS_TO_SHARE = 4000;
-
-/** @param {Table} table */
-function isWorthSharing(table) {
-  return table?.columns?.length * table?.columns?.[0]?.values?.length >= FEWEST_CELLS_TO_SHARE;
-}
 
 /** @param {number} mark A `slopes::Mark`. */
 function signOf(mark) {

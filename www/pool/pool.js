@@ -15,6 +15,7 @@
  * @property {boolean} [keep] The table never changes, so a worker that has it isn't sent it again.
  * @property {Blob | Uint8Array | string} [file]
  * @property {number} [workers]
+ * @property {boolean} [scales] The work grows with the table, so a small table gets few workers by default.
  * @property {(progress: { stage: string, fraction: number }) => void} [onProgress]
  * @property {(output: unknown) => void} [onPartial]
  *
@@ -31,6 +32,8 @@ const MOST_WORKERS = 32;
 const MOST_DEFAULT_WORKERS = 8;
 /** Each member holds a copy of the table, so large tables get fewer members. */
 const DEFAULT_CREW_BYTES = 256e6;
+/** With less of the table than this to work on, a member takes longer to start than it saves. */
+const LEAST_BYTES_A_MEMBER = 24e3;
 /** A worker that hasn't acknowledged a stop by now is stuck, and is replaced. */
 const STOP_PATIENCE_MS = 2000;
 /** WebAssembly memory never shrinks, so an idle worker is dismissed to give it back. */
@@ -71,12 +74,12 @@ export class Pool {
   }
 
   /**
-   * @param {Pick<Order, "workers" | "table">} order
+   * @param {Pick<Order, "workers" | "table" | "scales">} order
    * @returns {Promise<Member[]>}
    */
-  async crewFor({ workers, table }) {
+  async crewFor({ workers, table, scales = false }) {
     const module = await this.compile();
-    const size = Math.min(workers ?? defaultCrewSize(table), MOST_WORKERS);
+    const size = Math.min(workers ?? defaultCrewSize(bytesIn(table), scales), MOST_WORKERS);
     return Array.from({ length: size }, (_, rank) => {
       const member = this.#members[rank];
       if (member?.alive) return member;
@@ -95,10 +98,17 @@ export function bytesIn(table) {
   return (sizes ?? []).reduce((sum, size) => sum + size, 0);
 }
 
-/** @param {PackedTable} [table] */
-function defaultCrewSize(table) {
+/**
+ * @param {number} bytes
+ * @param {boolean} scales
+ */
+function defaultCrewSize(bytes, scales) {
   const cores = navigator.hardwareConcurrency || 1;
-  return Math.max(1, Math.min(cores, MOST_DEFAULT_WORKERS, Math.floor(DEFAULT_CREW_BYTES / bytesIn(table))));
+  const worthwhile = scales ? bytes / LEAST_BYTES_A_MEMBER : Infinity;
+  return Math.max(
+    1,
+    Math.floor(Math.min(cores, MOST_DEFAULT_WORKERS, DEFAULT_CREW_BYTES / bytes, worthwhile)),
+  );
 }
 
 /**
