@@ -2,6 +2,7 @@
 
 use super::{DoubtCount, InputDirections};
 use crate::slopes::{Census, Cloud, Doubt, Estimates, Explanation, Method, Sign};
+use crate::table::wording::listed;
 use crate::table::{order::sorted_by, wording::grouped};
 use crate::tree::{Condition, Test, rounded, signed_text};
 
@@ -162,11 +163,4 @@ fn conjunction(when: &[Condition]) -> String {
         }
     };
     when.iter().filter_map(phrase).collect::<Vec<_>>().join(" and ")
-}
-
-fn listed(items: &[String], before_last: &str) -> String {
-    match items {
-        [earlier @ .., last] if !earlier.is_empty() => format!("{}{before_last}{last}", earlier.join(", ")),
-        _ => items.concat(),
-    }
 }

@@ -29,10 +29,7 @@ pub(super) fn roundest(allowed: Interval) -> f64 {
 
 /// "a", "a and b", "a, b and c".
 pub(super) fn listed(items: &[String]) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
+    crate::table::wording::listed(items, " and ")
 }
 
 pub(super) fn sentence(text: &str) -> String {

@@ -36,3 +36,11 @@ fn quoted_of(texts: &mut dyn Iterator<Item = &str>, most: usize) -> String {
         more => format!("{} and {} more", shown.join(", "), grouped(more)),
     }
 }
+
+/// "a, b and c", if `before_last` is " and ".
+pub fn listed(items: &[String], before_last: &str) -> String {
+    match items {
+        [earlier @ .., last] if !earlier.is_empty() => format!("{}{before_last}{last}", earlier.join(", ")),
+        _ => items.concat(),
+    }
+}
