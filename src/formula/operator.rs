@@ -1,5 +1,5 @@
 //! The one table of operators. Parsing, printing, evaluating, differentiating, bounding and exporting
-//! all read it.
+//! all read it, and so does the search. A new operator is one more row, written in the methods of [`Real`].
 
 use super::{lanes::Lanes, real::Real};
 use wide::f32x4;

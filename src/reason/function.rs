@@ -172,9 +172,11 @@ fn may_make_nan(op: Op, a: Interval, b: Interval) -> bool {
         Op::Sub => opposed(-b),
         Op::Mul => (a.contains(0.0) && is_infinite(b)) || (b.contains(0.0) && is_infinite(a)),
         Op::Div => (a.contains(0.0) && b.contains(0.0)) || (is_infinite(a) && is_infinite(b)),
-        Op::Sqrt | Op::Log => a.low < 0.0,
+        Op::Log => a.low < 0.0,
         Op::Pow => a.low < 0.0 && (b.width() != 0.0 || b.low.fract() != 0.0),
         Op::Sin | Op::Cos => is_infinite(a),
         Op::Neg | Op::Square | Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max => false,
+        // This is right for a root, and safe for any operator.
+        _ => !op.value(Interval::new(a.low, a.high), Interval::new(b.low, b.high)).defined,
     }
 }

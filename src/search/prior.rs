@@ -99,8 +99,8 @@ impl Prior {
             Op::Add | Op::Sub => return self.venture * SUM,
             Op::Neg | Op::Mul => 0.0,
             Op::Div | Op::Square | Op::Sqrt | Op::Log => 0.8,
-            Op::Exp | Op::Tanh | Op::Abs | Op::Min | Op::Max | Op::Pow => 2.5,
             Op::Sin | Op::Cos => EXOTIC,
+            _ => 2.5,
         };
         exotic * (1.0 - self.venture / 2.0)
     }

@@ -3,7 +3,13 @@
 use crate::formula::Op;
 use crate::search::pool::{Pool, Term};
 use crate::search::random::Random;
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::LazyLock};
+
+/// Each operator of one operand, where the minus sign stands for exp(−x). The reciprocal, for which division
+/// stands, is there too, and the square three times.
+static FUNCTIONS: LazyLock<Vec<Op>> = LazyLock::new(|| {
+    Op::ALL.into_iter().filter(|op| op.arity() == 1).chain([Op::Div, Op::Square, Op::Square]).collect()
+});
 
 pub struct Inventor<'a, 'b> {
     pub pool: Pool<'a>,
@@ -56,12 +62,11 @@ impl Inventor<'_, '_> {
     }
 
     fn function(&mut self, a: Term) -> Option<Term> {
-        use Op::{Abs, Cos, Div, Exp, Log, Neg, Sin, Sqrt, Square, Tanh};
-        let choices = [Square, Square, Square, Div, Sqrt, Log, Exp, Neg, Sin, Cos, Tanh, Abs];
         let grammar = self.pool.grammar;
-        match (0..4).map(|_| self.random.pick(&choices)).find(|&op| grammar.can_write(op))? {
-            Div => self.pool.power(a, -1),
-            Neg => self.pool.decay(a),
+        let draw = |_| self.random.pick(&FUNCTIONS);
+        match (0..4).map(draw).find(|&op| grammar.can_write(op))? {
+            Op::Div => self.pool.power(a, -1),
+            Op::Neg => self.pool.decay(a),
             op => self.pool.call(op, a),
         }
     }

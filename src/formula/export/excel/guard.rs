@@ -195,6 +195,6 @@ fn signs(op: Op, a: &Part, b: &Part, text: &str) -> [String; 2] {
             let second = if op == Op::Sub { product("-1", &b.sign) } else { b.sign.clone() };
             from_zero(format!("MAX({},{second})", a.sign))
         }
-        Op::Add | Op::Sub | Op::Log | Op::Cos => from_zero("1".into()),
+        _ => from_zero("1".into()),
     }
 }
