@@ -49,7 +49,9 @@ test("a report on a medical table has the rule, its errors and what was kept", a
   await app.button("Share").click();
   const report = await context.newPage();
   await report.setContent(await downloaded(page, app.button("Download report")));
-  await expect(report.getByRole("main")).toContainText(/As a rule.*age > 71\/nodes \+ 41\.35.*Kept.*age is under 42\.71/s);
+  await expect(report.getByRole("main")).toContainText(
+    /As a rule.*age > 71\/nodes \+ 41\.35.*Kept.*age is under 42\.71/s,
+  );
   await expect(report.getByRole("row", { name: /^Sensitivity \d+\.\d% \d+\.\d%/ })).toBeVisible();
 });
 

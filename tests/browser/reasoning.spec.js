@@ -95,6 +95,17 @@ test("an ellipse is measured, and the front is combined", async ({ page }) => {
   await panel.getByRole("group", { name: "Formulas, by size" }).getByLabel("yours").click();
   await expect(panel.getByRole("row", { name: /^Stacking/ })).toContainText("%");
   await expect(page.getByRole("figure").first()).toContainText("the formulas give together");
+
+  // The typed formula was picked, and stays so through another search.
+  const picked = panel
+    .getByRole("group", { name: "Formulas, by size" })
+    .getByRole("checkbox", { checked: true });
+  const count = await picked.count();
+  await press(page, "Run again");
+  await expect(picked).toHaveCount(0);
+  await unfold(panel, "Combine formulas");
+  await expect(picked).toHaveCount(count);
+  await expect(panel.getByRole("checkbox", { name: /earlier/ }).first()).toBeChecked();
 });
 
 test("the API computes with a formula and exports it", async ({ api }) => {
