@@ -145,6 +145,7 @@ fn preview(work: &Work, figure: RwSignal<Figure>) -> AnyView {
         let rows: Vec<_> = (0..table.rows().min(MOST_CELLS / table.columns().len())).collect();
         crate::saving::blob_of(&table.take(&rows).to_csv())
     });
+    silence_page();
     let place = NodeRef::<Div>::new();
     Effect::new(move || {
         let figure = figure.read();
@@ -159,4 +160,15 @@ fn preview(work: &Work, figure: RwSignal<Figure>) -> AnyView {
         }
     });
     view! { <div class="embed-preview" node_ref=place></div> }.into_any()
+}
+
+/// The preview repeats the page's landmarks, so until it goes the page's own are expressly out of reach.
+fn silence_page() {
+    let set_inert = |is_inert| {
+        if let Ok(Some(main)) = document().query_selector("main") {
+            _ = main.toggle_attribute_with_force("inert", is_inert);
+        }
+    };
+    set_inert(true);
+    on_cleanup(move || set_inert(false));
 }
