@@ -10,7 +10,7 @@ const MATHML: Option<&str> = Some("http://www.w3.org/1998/Math/MathML");
 /// About as many letters as fit across a phone.
 const LONGEST_PIECE: usize = 20;
 /// A fraction or a power can't wrap, so one with a longer part is written on the line.
-const LONGEST_STACKED: usize = 40;
+const LONGEST_STACKED: usize = 32;
 
 /// The formula as mathematics that wraps between terms, with its text as its accessible name.
 pub fn typeset(formula: &str) -> AnyView {

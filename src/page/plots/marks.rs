@@ -57,6 +57,9 @@ fn draw_dots(pen: &Pen, frame: &Frame, marks: &Marks, spacing: f64) {
 pub fn draw_shapes(pen: &Pen, mark: Mark, places: &[Point], radius: f64) {
     let opacity = if mark.faint { FAINT } else { 1.0 };
     let stroke = |ink, share: f64| Stroke::solid(ink, share * radius * 16.0 / pen.em).faded(opacity);
+    // A heat map is mostly dark in either theme.
+    let is_on_heat = matches!(mark.ink, Ink::Ramp(_));
+    let edge = if is_on_heat { pen.theme.lightest() } else { Ink::Paper };
     pen.begin();
     places.iter().for_each(|&place| outline(pen, mark.shape, place, radius));
     match mark.shape {
@@ -67,13 +70,17 @@ pub fn draw_shapes(pen: &Pen, mark: Mark, places: &[Point], radius: f64) {
             pen.stroke(stroke(mark.ink, 0.36));
         }
         _ => {
-            pen.stroke(stroke(Ink::Paper, 0.4));
+            pen.stroke(stroke(edge, 0.4));
             pen.fill(mark.ink, 0.94 * opacity);
         }
     }
     if mark.flagged {
         pen.begin();
         places.iter().for_each(|&place| pen.circle(place, 1.65 * radius));
+        // With a margin of paper, the ring shows on any color of the ramp.
+        if is_on_heat {
+            pen.stroke(stroke(Ink::Paper, 0.5));
+        }
         pen.stroke(stroke(Ink::Text, 0.2));
     }
 }

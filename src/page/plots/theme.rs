@@ -32,6 +32,11 @@ impl Theme {
         Some(Self { colors, family: computed.get_property_value("font-family").ok()?, em })
     }
 
+    /// The paper or the text, whichever is lighter.
+    pub fn lightest(&self) -> Ink {
+        if self.rgb(Ink::Paper) > self.rgb(Ink::Text) { Ink::Paper } else { Ink::Text }
+    }
+
     pub fn rgb(&self, ink: Ink) -> Rgb {
         self.colors[match ink {
             Ink::Paper => 0,
