@@ -1,16 +1,14 @@
 // How soon the page answers, how long its thread is ever blocked, and what it costs when idle.
 
 import { workbench } from "../../tests/browser/support/workbench.js";
+import { longestTask, watchTasks } from "./support/blocking.js";
+import { median } from "./support/statistics.js";
 
 const OPENINGS = 5;
 const IDLE_SECONDS = 3;
 const EXAMPLES = ["The strength of concrete", "A saddle: x² − y²", "Two moons", "Three kinds of iris"];
 
-function watch() {
-  window.longestTask = 0;
-  new PerformanceObserver((tasks) => {
-    for (const task of tasks.getEntries()) window.longestTask = Math.max(window.longestTask, task.duration);
-  }).observe({ type: "longtask", buffered: true });
+function watchForAnswer() {
   new MutationObserver(() => {
     if (document.querySelector(".headline")) window.answeredAt ??= performance.now();
   }).observe(document, { subtree: true, childList: true });
@@ -20,22 +18,21 @@ export default async function ({ page, url, browser, printTable }) {
   const openings = [];
   for (let count = 0; count < OPENINGS; count++) {
     const visit = await browser.newPage({ serviceWorkers: "block" });
-    await visit.addInitScript(watch);
+    await visit.addInitScript(watchForAnswer);
     await visit.goto(url);
     openings.push(await (await visit.waitForFunction(() => window.answeredAt)).jsonValue());
     await visit.close();
   }
-  const median = openings.sort((a, b) => a - b)[OPENINGS >> 1];
 
   const app = workbench(page);
-  await page.addInitScript(watch);
+  await page.addInitScript(watchTasks);
   await page.goto(url);
   await app.done();
   for (const example of EXAMPLES) {
     await app.choose("Example", example);
     await app.done();
   }
-  const longest = await page.evaluate(() => window.longestTask);
+  const longest = await longestTask(page);
 
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable");
@@ -49,8 +46,8 @@ export default async function ({ page, url, browser, printTable }) {
   printTable(
     ["Measure", "Result"],
     [
-      [`First answer with an empty cache, median of ${OPENINGS}`, `${median.toFixed(0)} ms`],
-      ["Longest task on the page's thread, over five examples", longest ? `${longest} ms` : "under 50 ms"],
+      [`First answer with an empty cache, median of ${OPENINGS}`, `${median(openings).toFixed(0)} ms`],
+      ["Longest task on the page's thread, over five examples", `${longest} ms`],
       ["The page's thread when idle", `${(100 * idleShare).toFixed(2)}% busy`],
     ],
   );

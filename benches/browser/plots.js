@@ -2,6 +2,7 @@
 // that each view takes to appear.
 
 import { workbench } from "../../tests/browser/support/workbench.js";
+import { longestTask, watchTasks } from "./support/blocking.js";
 
 const ROWS = [1000, 100_000, 1_000_000];
 const FRAMES = 60;
@@ -11,24 +12,17 @@ const VIEWS = {
     "Heat map": /A heat map/,
     Surface: /which runs/,
     Tree: /rises/,
+    Methods: /(Rows by sign.*){4}/,
+    "Learning curves": /Means over/,
     Rows: /true derivative/,
   },
   Formulas: { Fit: /^Fit of/, Surface: /which runs/, Tree: /as a tree/, Rows: /≈.*Held out/ },
 };
 
-/** Runs `act`, and gives the milliseconds that it took and those of the longest task meanwhile. */
+/** Runs `act`, and gives its figure and the milliseconds of the longest task meanwhile. */
 async function watched(page, act) {
-  await page.evaluate(() => {
-    window.longest = 0;
-    window.watcher ??= new PerformanceObserver((list) => {
-      window.longest = Math.max(window.longest, ...list.getEntries().map((entry) => entry.duration));
-    });
-    window.watcher.observe({ type: "longtask" });
-  });
-  const value = await act();
-  await page.waitForTimeout(100);
-  const longest = await page.evaluate(() => window.longest);
-  return [value.toFixed(0), longest ? longest.toFixed(0) : "under 50"];
+  await page.evaluate(watchTasks);
+  return [(await act()).toFixed(0), await longestTask(page)];
 }
 
 /** Drags once a frame, and gives the frames a second. */
@@ -56,9 +50,10 @@ function show(radio, pattern) {
   return radio.evaluate(async (element, source) => {
     const start = performance.now();
     element.click();
-    const caption = () => document.querySelector(".plot.main figcaption").textContent;
+    const captions = () => document.querySelectorAll(".plot:is(.main, .method) figcaption");
+    const caption = () => Array.from(captions(), (caption) => caption.textContent).join(" ");
     do await new Promise(requestAnimationFrame);
-    while (!new RegExp(source).test(caption()) && performance.now() - start < 20_000);
+    while (!new RegExp(source).test(caption()) && performance.now() - start < 60_000);
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - start;
   }, pattern.source);

@@ -1,5 +1,7 @@
 // How fast tables are read through the API, and opened, saved and restored in the page.
 
+import { dropFile } from "./support/files.js";
+
 const MEGABYTES = 100;
 
 /** Runs in the browser. Leaves the file in `window.file`. */
@@ -48,11 +50,7 @@ async function timePage(page, url) {
   await page.getByRole("button", { name: "Table and columns" }).waitFor();
   await page.evaluate(makeFile, { form: "Decimals", rows: { count: 1_000_000 } });
   const opening = await seconds(async () => {
-    await page.evaluate(() => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(window.file);
-      window.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    });
+    await page.evaluate(dropFile);
     await shown();
   });
   // The page objects to being closed until the table is stored.

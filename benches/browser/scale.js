@@ -1,6 +1,7 @@
 // How time and memory grow with the table, what a second worker gains, and how soon Stop acts.
 
 import { openApi } from "../../tests/browser/support/api.js";
+import { makeMixedFile } from "./support/files.js";
 import { megabytes, withPeak } from "./support/memory.js";
 
 const SIZES = [
@@ -10,24 +11,6 @@ const SIZES = [
   [100_000, 10],
   [1_000_000, 10],
 ];
-
-/** Runs in the browser. From three inputs on, one is a category, one has ties and one has gaps. */
-async function makeFile([rows, inputs]) {
-  let state = 7;
-  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const line = () => {
-    const x = Array.from({ length: inputs }, () => 4 * random() - 2);
-    const y = x[0] * Math.exp(x.at(-1) / 2) + Math.abs(x[inputs >> 1]) + random() / 5;
-    const cells = x.map((value) => value.toFixed(5));
-    if (inputs > 3)
-      cells.splice(1, 3, `kind ${Math.round(x[1]) + 2}`, Math.round(x[2]), x[3] > 1.9 ? "" : cells[3]);
-    return `${cells},${y.toFixed(5)}\n`;
-  };
-  const parts = [`${Array.from({ length: inputs }, (_, input) => `x${input}`)},y\n`];
-  for (let row = 0; row < rows; row += 100)
-    parts.push(new Blob([Array.from({ length: 100 }, line).join("")]));
-  window.file = new Blob(parts);
-}
 
 /** Runs in the browser. Gives each step's seconds. */
 async function wholeTask() {
@@ -77,7 +60,7 @@ export default async function ({ url, browser, printTable }) {
     const api = await openApi(await browser.newPage(), url);
     await api.evaluate(() => window.slopewise.differentiate("x", "x"));
     const idle = await megabytes(browser);
-    await api.evaluate(makeFile, size);
+    await api.evaluate(makeMixedFile, size);
     const [seconds, peak] = await withPeak(browser, () => api.evaluate(wholeTask));
     const label = size.map((count) => count.toLocaleString("en")).join(" × ");
     growth.push([

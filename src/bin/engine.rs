@@ -15,6 +15,9 @@ mod parts {
         let found = match task {
             _ if directions::NAMES.contains(&task) => on_directions(task).await,
             _ if files::NAMES.contains(&task) => on_files(task).await,
+            _ if reasoning::NAMES.contains(&task) || knowledge::NAMES.contains(&task) => {
+                on_reasoning(task).await
+            }
             _ => on_formulas(task).await,
         };
         Ok(found.map_err(|_| slopewise::worker::PART_MISSING)?)
@@ -30,15 +33,15 @@ mod parts {
         Ok(files::runner::<Assignment>(task))
     }
 
+    #[wasm_split(reasoning, fallible)]
+    fn on_reasoning(task: &str) -> Found {
+        Ok(reasoning::runner::<Assignment>(task).or_else(|| knowledge::runner::<Assignment>(task)))
+    }
+
     #[wasm_split(formulas, fallible)]
     fn on_formulas(task: &str) -> Found {
-        let tables = [
-            formulas::runner::<Assignment>,
-            knowledge::runner::<Assignment>,
-            plots::runner::<Assignment>,
-            reasoning::runner::<Assignment>,
-            tables::runner::<Assignment>,
-        ];
+        let tables =
+            [formulas::runner::<Assignment>, plots::runner::<Assignment>, tables::runner::<Assignment>];
         Ok(tables.iter().find_map(|runner| runner(task)))
     }
 }

@@ -3,6 +3,7 @@
 use super::{Call, Failure, Shortcut};
 use crate::directions::{self, DirectionOptions, Directions, ExplainOptions, RowExplanation};
 use crate::slopes::Method;
+use crate::survey::{LearningCurves, LearningOptions};
 use crate::table::Table;
 use crate::tree::{self, Condition};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ tasks! {
         let options = DirectionOptions { rules: false, ..options };
         directions::find(call.crew, call.table, &options).await?.added_to(call.table)?
     };
+    "learningCurves": LearningOptions => LearningCurves =
+        |options, call| options.trace(call.crew, call.show).await?;
     "matchRules": Matching => Matches = |Matching { rules }, call| {
         let matches = tree::first_matches(call.crew, &rules, call.table).await?;
         Matches(matches.into_iter().map(|rule| rule.map_or(-1, |rule| rule as i32)).collect())
