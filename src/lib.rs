@@ -5,7 +5,7 @@
 
 // Each module uses only those listed above it.
 pub mod crew; // Shares a job between workers. Never knows what the job is.
-pub mod packed; // Sends long numeric columns as bytes.
+pub mod packed; // Sends long columns as bytes.
 
 pub mod table; // Columns, and reading and writing them.
 

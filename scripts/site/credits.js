@@ -1,7 +1,7 @@
 // Gathers the credits for the example data and for every library that the site ships.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** @typedef {{ name: string, version: string, license: string, folder: string }} Library */
@@ -55,7 +55,7 @@ export function credits(all) {
       holders.set(notice, [...(holders.get(notice) ?? []), name]);
     }
   }
-  const data = existsSync("www/data/CREDITS.md") ? readFileSync("www/data/CREDITS.md", "utf8") : "";
+  const data = readFileSync("www/data/CREDITS.md", "utf8");
   const page = `# Credits
 
 ${data.replace(/^#/gm, "##")}

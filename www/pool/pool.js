@@ -105,10 +105,8 @@ export function bytesIn(table) {
 function defaultCrewSize(bytes, scales) {
   const cores = navigator.hardwareConcurrency || 1;
   const worthwhile = scales ? bytes / LEAST_BYTES_A_MEMBER : Infinity;
-  return Math.max(
-    1,
-    Math.floor(Math.min(cores, MOST_DEFAULT_WORKERS, DEFAULT_CREW_BYTES / bytes, worthwhile)),
-  );
+  const affordable = DEFAULT_CREW_BYTES / bytes;
+  return Math.floor(Math.min(cores, MOST_DEFAULT_WORKERS, affordable, worthwhile)) || 1;
 }
 
 /**
