@@ -5,6 +5,7 @@
 
 use super::{LANES, LEAF_POINTS, Level, Neighbors, Span, Strip, flat};
 use crate::crew::Crew;
+use crate::table::order::quantile;
 use wide::f32x4;
 
 /// How many points are looked at to find a median or the widest dimension.
@@ -68,9 +69,8 @@ impl Neighbors {
 fn rough_median(points: &[f64], dims: usize, dim: usize) -> f64 {
     let rows = points.chunks_exact(dims);
     let stride = rows.len() / SAMPLE + 1;
-    let mut sample: Vec<_> = rows.step_by(stride).map(|point| point[dim]).collect();
-    sample.sort_unstable_by(f64::total_cmp);
-    sample.get(sample.len() / 2).copied().unwrap_or_default()
+    let sample: Vec<_> = rows.step_by(stride).map(|point| point[dim]).collect();
+    if sample.is_empty() { 0.0 } else { quantile(&sample, 0.5) }
 }
 
 /// Orders the rows by splitting them again and again across their widest dimension.

@@ -22,6 +22,22 @@ const MOST_SITES_FOR_TINY: usize = 500;
 /// The gain, in log squared error, that earns a change of metric.
 const BETTER: f64 = 0.04;
 
+/// What a gain on the trend must clear: so many of its standard errors, and so much in log squared error.
+#[derive(Clone, Copy)]
+struct Bar(f64, f64);
+
+impl Bar {
+    const ANY: Self = Self(0.3, 0.002);
+    const LIKELY: Self = Self(1.0, 0.0);
+    const REAL: Self = Self(2.0, 0.0);
+    const USEFUL: Self = Self(2.0, 0.03);
+    const SURE: Self = Self(3.0, 0.05);
+    const PLAIN: Self = Self(2.5, 0.15);
+    const CLEAR: Self = Self(3.0, 0.15);
+    const LARGE: Self = Self(3.0, 0.25);
+    const DECISIVE: Self = Self(3.0, 0.5);
+}
+
 /// How patches of one size did on rows that they hadn't seen.
 pub struct Trial {
     pub size: usize,
@@ -69,7 +85,7 @@ impl Trial {
     }
 
     pub fn replaces_trend(&self) -> bool {
-        self.independence > 0.8 && self.helps(3.0, 0.5)
+        self.independence > 0.8 && self.helps(Bar::DECISIVE)
     }
 
     fn lead_over(&self, other: &Self) -> f64 {
@@ -77,8 +93,7 @@ impl Trial {
         self.gain(tolerance).0 - other.gain(tolerance).0
     }
 
-    /// Whether the gain is clear of its error by `errors`, and is `least` or more.
-    fn helps(&self, errors: f64, least: f64) -> bool {
+    fn helps(&self, Bar(errors, least): Bar) -> bool {
         let (gain, error) = self.gain(self.tolerance);
         gain > errors * error && gain > least
     }
@@ -101,15 +116,16 @@ impl Tuner<'_> {
         let mut best: Option<(Metric, Trial)> = None;
         for metric in starts {
             let trial = self.quick_trial(metric.clone()).await;
-            if best.as_ref().is_none_or(|(_, best)| trial.lead_over(best) > BETTER && trial.helps(2.0, 0.0)) {
+            if best.as_ref().is_none_or(|(_, best)| trial.lead_over(best) > BETTER && trial.helps(Bar::REAL))
+            {
                 best = Some((metric, trial));
             }
         }
         let (mut metric, mut trial) = best?;
         // Without a clear gain, any choice between inputs would be luck.
-        if !trial.helps(3.0, 0.15) {
+        if !trial.helps(Bar::CLEAR) {
             let hopeless =
-                matches!(self.outlook, Outlook::Doubtful | Outlook::Plain) && !trial.helps(1.0, 0.0);
+                matches!(self.outlook, Outlook::Doubtful | Outlook::Plain) && !trial.helps(Bar::LIKELY);
             return (!hopeless).then_some(metric);
         }
         let inputs: Vec<_> = all.inputs().collect();
@@ -149,7 +165,7 @@ impl Tuner<'_> {
         let sites = Sites::new(self.crew, self.field, ROWS_FOR_CHOOSING_INPUTS, metric).await;
         let size = 8 + 2 * monomials.counts[2];
         let narrow = self.trial(&sites, &monomials, size).await;
-        if narrow.helps(3.0, 0.5) {
+        if narrow.helps(Bar::DECISIVE) {
             return narrow;
         }
         if let Some(tiny) = self.tiny_trial(&sites, &monomials, &narrow).await {
@@ -172,27 +188,27 @@ impl Tuner<'_> {
             return Some(Trial { size, needs_tiny: true, ..tiny });
         }
         // Narrow patches that gain little are mostly following noise.
-        if !best.helps(3.0, 0.25) {
+        if !best.helps(Bar::LARGE) {
             size = (4 * full_degree).min(sites.sites.len());
             best = self.trial(sites, monomials, size).await;
         }
         while size < LARGEST_SIZE.min(sites.sites.len() / 2) && (size < 3 * best.size || size < full_degree) {
             self.crew.report(STAGE, size as f64 / LARGEST_SIZE as f64);
-            size = if best.helps(1.0, 0.0) { size * 8 / 5 } else { (size * 5 / 2).min(LARGEST_SIZE) };
+            size = if best.helps(Bar::LIKELY) { size * 8 / 5 } else { (size * 5 / 2).min(LARGEST_SIZE) };
             let trial = self.trial(sites, monomials, size).await;
             // Slopes suffer more from noise than values do, so a tie goes to the wider fit.
             if trial.lead_over(&best) > -0.003 {
                 best = trial;
             }
         }
-        let (errors, least) = match self.outlook {
+        let bar = match self.outlook {
             // Here the patches would be the only evidence that an input matters.
-            _ if sites.metric.inputs().any(|input| !self.matters[input]) => (3.0, 0.05),
-            Outlook::Doubtful if dims > 2 => (3.0, 0.25),
-            Outlook::Hopeful => (0.3, 0.002),
-            _ => (2.0, 0.03),
+            _ if sites.metric.inputs().any(|input| !self.matters[input]) => Bar::SURE,
+            Outlook::Doubtful if dims > 2 => Bar::LARGE,
+            Outlook::Hopeful => Bar::ANY,
+            _ => Bar::USEFUL,
         };
-        best.helps(errors, least).then_some(best)
+        best.helps(bar).then_some(best)
     }
 
     /// Planes through a handful of rows, if they beat both the trend and `wider`. Where jumps are close together
@@ -203,7 +219,7 @@ impl Tuner<'_> {
             return None;
         }
         let tiny = self.trial(sites, monomials, tiny_size(dims)).await;
-        (tiny.helps(2.5, 0.15) && tiny.lead_over(wider) > 0.0).then_some(tiny)
+        (tiny.helps(Bar::PLAIN) && tiny.lead_over(wider) > 0.0).then_some(tiny)
     }
 
     async fn trial(&self, sites: &Sites, monomials: &Monomials, size: usize) -> Trial {

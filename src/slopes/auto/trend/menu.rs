@@ -73,15 +73,24 @@ impl Menu {
 
     /// Each shape comes with a bias and a rate along the line.
     fn new(line: &[(Feature, f64)], bins: &Bins, shapes: Vec<(Shape, f64, f64)>) -> Self {
-        let dish = |(shape, bias, rate): (Shape, f64, f64)| Dish {
-            factor: Factor {
-                shape,
-                bias,
-                weights: line.iter().map(|&(at, weight)| (at, rate * weight)).collect(),
-            },
-            values: bins.centers.iter().map(|center| shape.at(bias + rate * center).0).collect(),
-        };
-        Self { dishes: shapes.into_iter().map(dish).filter(|dish| dish.factor.is_tame()).collect() }
+        // The waves of one rate come together, and are all mixes of the same sines and cosines.
+        let (mut wave_rate, mut waves) = (0.0, Vec::new());
+        let mut dishes = Vec::with_capacity(shapes.len());
+        for (shape, bias, rate) in shapes {
+            let values = if shape == Shape::Wave {
+                if std::mem::replace(&mut wave_rate, rate) != rate {
+                    waves = bins.centers.iter().map(|center| shape.at(rate * center)).collect();
+                }
+                let (sine, cosine) = shape.at(bias);
+                waves.iter().map(|wave| wave.0 * cosine + wave.1 * sine).collect()
+            } else {
+                bins.centers.iter().map(|center| shape.at(bias + rate * center).0).collect()
+            };
+            let weights = line.iter().map(|&(feature, weight)| (feature, rate * weight)).collect();
+            let factor = Factor { shape, bias, weights };
+            dishes.extend(factor.is_tame().then_some(Dish { factor, values }));
+        }
+        Self { dishes }
     }
 }
 

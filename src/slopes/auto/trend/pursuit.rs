@@ -25,6 +25,8 @@ const MOST_CONTROLS: usize = 160;
 const NOTICEABLE: f64 = 9.0;
 /// The first rounds, in which a slanted curve is also tried by itself.
 const ROUNDS_WITH_SLANTS: usize = 2;
+/// It must be among this many of the most promising terms.
+const FRONT_RUNNERS: usize = 4;
 /// Classes that overlap leave a χ² of about 1 for each row, and those that don't less than this.
 const SEPARATED: f64 = 0.2;
 /// The most that ties multiply a price by.
@@ -108,8 +110,12 @@ impl<'a> Pursuit<'a> {
                 // One curve across several inputs may do what takes many products, once it is adjusted.
                 let is_slanted =
                     |term: &&Term| term.curve().is_some_and(|unit| unit.factor.only_input().is_none());
-                let slanted =
-                    proposals.iter().find(is_slanted).filter(|_| self.rounds <= ROUNDS_WITH_SLANTS).cloned();
+                let slanted = proposals
+                    .iter()
+                    .take(FRONT_RUNNERS)
+                    .find(is_slanted)
+                    .filter(|_| self.rounds <= ROUNDS_WITH_SLANTS)
+                    .cloned();
                 let start = self.snapshot();
                 self.take_on(proposals).await;
                 if let Some(slanted) = slanted.filter(|_| !self.is_exact()) {

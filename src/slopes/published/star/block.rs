@@ -9,6 +9,7 @@ use crate::crew::Crew;
 use crate::slopes::published::STAGE;
 use crate::slopes::published::frame::evaluate;
 use crate::slopes::published::space::Space;
+use crate::table::order::quantile;
 use std::ops::Range;
 
 const MAX_BYTES: usize = 500_000_000;
@@ -37,9 +38,7 @@ struct View {
 impl View {
     fn new(sample: &[&[f64]]) -> Self {
         let median = |value: &dyn Fn(&[f64]) -> f64| {
-            let mut values: Vec<_> = sample.iter().map(|point| value(point)).collect();
-            values.sort_unstable_by(f64::total_cmp);
-            values[values.len() / 2]
+            quantile(&sample.iter().map(|point| value(point)).collect::<Vec<_>>(), 0.5)
         };
         let origin: Vec<_> = (0..sample[0].len()).map(|dim| median(&|point| point[dim])).collect();
         let spread =

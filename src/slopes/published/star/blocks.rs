@@ -19,7 +19,7 @@ impl Blocks {
     /// `None` in dimensions that aren't triangulated.
     pub fn new(sites: &Sites) -> Option<Self> {
         // With more dimensions, more of a block is surface, which its neighbors have to triangulate too.
-        // From four on, that costs as much as sharing saves.
+        // From four on, that costs about as much as sharing saves, or more.
         let size = match sites.dims() {
             2 => 1 << 14,
             3 => 1 << 15,
