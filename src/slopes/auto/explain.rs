@@ -19,7 +19,8 @@ pub async fn explain(crew: Crew<'_>, cloud: &Cloud<'_>, input: usize, row: usize
     let mut judge = Judge::new(&surface);
     let mut verdicts = Vec::new();
     judge.judge(row, &[input], &mut verdicts);
-    if !verdicts[0].is_beyond_doubt() {
+    // Calibrating would fit many more patches.
+    if surface.patchwork.is_none() || !verdicts[0].is_beyond_doubt() {
         judge.calibrate(crew).await;
         judge.judge(row, &[input], &mut verdicts);
     }

@@ -42,9 +42,7 @@ impl<'a> Surface<'a> {
         let matters = trend.inputs[..axes.len()].iter().map(|role| role.matters).collect();
         let mut surface =
             Self { cloud, axes, trend, trend_rows, patchwork: None, field_rows: Vec::new(), matters };
-        if surface.trend.straightened.is_empty() {
-            surface.fit_patchwork(crew).await;
-        }
+        surface.fit_patchwork(crew).await;
         surface
     }
 
@@ -100,6 +98,7 @@ impl<'a> Surface<'a> {
         let Some(metric) = tuner.choose_metric(starts, &all).await else { return };
         self.patchwork = Patchwork::plan(&tuner, metric).await;
         if let Some(patchwork) = &self.patchwork {
+            self.trend.straightened.clear();
             if patchwork.stands_alone {
                 self.matters.fill(false);
             }
@@ -112,7 +111,9 @@ impl<'a> Surface<'a> {
         let trend = &self.trend;
         let wild = field.values.iter().filter(|[_, residual]| residual.abs() > 100.0 * trend.scatter).count();
         let tied = |role: &Role| role.matters && role.ties > 2.0;
-        if trend.scatter < 1e-3 && 300 * wild > field.rows.len() {
+        if !trend.straightened.is_empty() {
+            Outlook::Unwanted
+        } else if trend.scatter < 1e-3 && 300 * wild > field.rows.len() {
             Outlook::Needed
         } else if trend.inputs.iter().any(tied) {
             Outlook::Doubtful

@@ -25,6 +25,10 @@ const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, STRICTEST];
 const STRICTEST: f64 = 2.5;
 /// An input goes one way if this share of the rows say so beyond doubt, and none says otherwise.
 const ONE_WAY: f64 = 0.25;
+/// A turn that takes more of the rows than this is no overshoot.
+const MINOR_TURN: f64 = 0.25;
+/// A narrower one is asked for no more than one of this share is.
+const NARROWEST_TURN: f64 = 0.08;
 const ROWS_FOR_THRESHOLDS: usize = 300;
 /// A gap is filled with the values of this many other rows in turn.
 const DONORS: usize = 7;
@@ -68,10 +72,12 @@ struct Standard {
     threshold: f64,
     /// 1 or −1 if the target is only ever seen to go that way, and 0 otherwise.
     one_way: f64,
+    /// A slope against that way is in doubt if it is no steeper than this, whatever its strength.
+    faintest_turn: f64,
 }
 
 impl<'a> Judge<'a> {
-    /// Until it is calibrated, only its verdicts that are beyond doubt are final.
+    /// Until it is calibrated, its verdicts are final only if they come from patches and are beyond doubt.
     pub fn new(surface: &'a Surface<'a>) -> Self {
         let inputs = surface.axes.len();
         let donations = surface.axes.iter().zip(&surface.cloud.inputs).map(|(axis, input)| {
@@ -86,20 +92,27 @@ impl<'a> Judge<'a> {
             point: Vec::new(),
             reading: Reading::new(inputs),
             scratch: Scratch::default(),
-            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0 }; inputs],
+            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0, faintest_turn: 0.0 }; inputs],
             donations: donations.collect(),
         }
     }
 
     /// Sets each input's standard from a sample of the rows.
     pub async fn calibrate(&mut self, crew: Crew<'_>) {
-        let mut strengths = vec![Vec::new(); self.standards.len()];
-        for &row in self.surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
+        let Surface { trend, trend_rows, patchwork, .. } = self.surface;
+        let mut samples = vec![Vec::new(); self.standards.len()];
+        for &row in trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
             self.read(row, DONORS / 2);
-            strengths.iter_mut().enumerate().for_each(|(input, all)| all.push(self.reading.strength(input)));
+            for (input, sample) in samples.iter_mut().enumerate() {
+                sample.push((self.reading.slopes[input], self.reading.strength(input)));
+            }
             crew.breathe().await;
         }
-        self.standards = strengths.iter().map(|strengths| Standard::new(strengths)).collect();
+        // Patches are local evidence already, and the scatter of classes says little about their slopes.
+        let scatter = if patchwork.is_some() || trend.link.kind == Kind::Odds { 0.0 } else { trend.scatter };
+        for ((standard, sample), role) in self.standards.iter_mut().zip(&samples).zip(&trend.inputs) {
+            *standard = Standard::new(sample, scatter / (role.spread * (trend_rows.len() as f64).sqrt()));
+        }
     }
 
     /// Replaces `verdicts` by the row's along each of the numeric inputs `by`.
@@ -168,12 +181,12 @@ impl<'a> Judge<'a> {
             _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
             Some(scale) => scale,
         };
-        let Standard { threshold, one_way } = self.standards[input];
+        let Standard { threshold, one_way, faintest_turn } = self.standards[input];
         let mut slope = self.reading.slopes[input];
         let effect = slope.abs() * role.spread;
         let error = self.reading.variances[input].sqrt() * role.spread;
         let mut strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
-        if (-STRICTEST..0.0).contains(&(one_way * strength)) {
+        if one_way * strength < 0.0 && (strength.abs() < STRICTEST || slope.abs() <= faintest_turn) {
             // A doubtful turn against the input's one direction is most likely a faint slope along it. This is
             // about the mean of what the error leaves possible on that side, but near 0 for a slope near 0.
             (slope, strength) = (-slope / (1.0 + strength * strength), 0.0);
@@ -204,23 +217,32 @@ impl<'a> Judge<'a> {
 }
 
 impl Standard {
-    fn new(strengths: &[f64]) -> Self {
-        let count =
-            |keep: &dyn Fn(f64) -> bool| strengths.iter().filter(|&&strength| keep(strength)).count() as f64;
+    /// From some rows' slopes and strengths, and the error that a line through all the rows would have.
+    fn new(sample: &[(f64, f64)], line_error: f64) -> Self {
+        let share = |keep: &dyn Fn(f64, f64) -> bool| {
+            sample.iter().filter(|&&(slope, strength)| keep(slope, strength)).count() as f64
+                / sample.len() as f64
+        };
         // The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is
         // low where slopes are near zero only as they cross it, and high where a whole region may be flat.
         let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
-        let flat = count(&|strength| strength.abs() < 1.0) / (1.0 - beyond(1.0));
+        let flat = share(&|_, strength| strength.abs() < 1.0) / (1.0 - beyond(1.0));
         let is_safe = |&threshold: &f64| {
-            flat * beyond(threshold) <= FALSE_SIGNS * count(&|strength| strength.abs() >= threshold)
+            flat * beyond(threshold) <= FALSE_SIGNS * share(&|_, strength| strength.abs() >= threshold)
         };
-        let goes_only = |&way: &f64| {
-            count(&|strength| way * strength >= STRICTEST) >= ONE_WAY * strengths.len() as f64
-                && count(&|strength| way * strength <= -STRICTEST) == 0.0
-        };
-        Self {
-            threshold: THRESHOLDS.into_iter().find(is_safe).unwrap_or(STRICTEST),
-            one_way: [1.0, -1.0].into_iter().find(goes_only).unwrap_or(0.0),
+        let threshold = THRESHOLDS.into_iter().find(is_safe).unwrap_or(STRICTEST);
+        for one_way in [1.0, -1.0] {
+            // A trend of nearly the right shape overshoots on a plateau and turns back, and is sure of it. So
+            // the rows of a turn must be able to show it alone. They are fewer, and span less of the input.
+            let turned = share(&|slope, _| one_way * slope < 0.0).max(NARROWEST_TURN);
+            let faintest_turn =
+                if turned < MINOR_TURN { STRICTEST * line_error / (turned * turned.sqrt()) } else { 0.0 };
+            let turns =
+                |slope: f64, strength: f64| one_way * strength <= -STRICTEST && slope.abs() > faintest_turn;
+            if share(&|_, strength| one_way * strength >= STRICTEST) >= ONE_WAY && share(&turns) == 0.0 {
+                return Self { threshold, one_way, faintest_turn };
+            }
         }
+        Self { threshold, one_way: 0.0, faintest_turn: 0.0 }
     }
 }

@@ -65,6 +65,8 @@ pub struct Tuner<'a> {
 /// What is expected of patches before they are tried.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outlook {
+    /// The trend left out its waves for being mostly noise. Patches must show that it wasn't noise at all.
+    Unwanted,
     /// Many rows repeat their values, so a small gain may come from near copies and say nothing of slopes.
     Doubtful,
     Plain,
@@ -125,7 +127,7 @@ impl Tuner<'_> {
         // Without a clear gain, any choice between inputs would be luck.
         if !trial.helps(Bar::CLEAR) {
             let hopeless =
-                matches!(self.outlook, Outlook::Doubtful | Outlook::Plain) && !trial.helps(Bar::LIKELY);
+                !matches!(self.outlook, Outlook::Hopeful | Outlook::Needed) && !trial.helps(Bar::LIKELY);
             return (!hopeless).then_some(metric);
         }
         let inputs: Vec<_> = all.inputs().collect();
@@ -202,6 +204,7 @@ impl Tuner<'_> {
             }
         }
         let bar = match self.outlook {
+            Outlook::Unwanted => Bar::DECISIVE,
             // Here the patches would be the only evidence that an input matters.
             _ if sites.metric.inputs().any(|input| !self.matters[input]) => Bar::SURE,
             Outlook::Doubtful if dims > 2 => Bar::LARGE,
