@@ -83,6 +83,11 @@ impl<'a> Crew<'a> {
         shares
     }
 
+    /// For a [`Link`] that stands on another crew: see [`Link::exchange`].
+    pub fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'a, Vec<Vec<u8>>> {
+        self.link.exchange(share)
+    }
+
     /// Computes `work(0)` to `work(count - 1)` between the members, and gives all results to each.
     /// One item should take 1 to 50 ms.
     pub async fn map<T: Serialize + DeserializeOwned>(

@@ -2,7 +2,6 @@
 
 use crate::crew::{Crew, Link};
 use futures::{FutureExt, future::LocalBoxFuture};
-use serde_bytes::ByteBuf;
 use std::ops::Range;
 
 /// Gives a job a clock of its own, and reports its progress as a part of the whole.
@@ -33,8 +32,7 @@ impl Link for Leg<'_> {
     }
 
     fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
-        let shares = self.whole.gather(ByteBuf::from(share));
-        shares.map(|shares| shares.into_iter().map(ByteBuf::into_vec).collect()).boxed_local()
+        self.whole.exchange(share)
     }
 
     fn report(&self, _stage: &str, fraction: f64) {
