@@ -119,6 +119,10 @@ test("recurring terms become a column, and the loop runs unattended", async ({ p
   await app.show("Knowledge");
   const first = app.list("Recurring terms").first();
   await expect(first).toContainText("On 5 of 5 fronts");
+  // The tab's history takes in changes a few times a second.
+  await page.waitForFunction(
+    () => /"tab":"knowledge"/.test(history.state.head) && /"terms":\["/.test(history.state.head),
+  );
   await page.reload();
   await expect(first).toContainText("On 5 of 5 fronts");
   // Every part of the law recurs on every front, so any of them may come first.

@@ -246,7 +246,11 @@ for (const [screen, use] of Object.entries(SCREENS)) {
       await expectSound(page);
       for (const name of ["Lessons", "Table and columns", "Share", "Saved", "Embed"]) {
         await press(app.button(name));
-        if (name === "Embed") await expect(page.frameLocator("iframe").getByRole("main")).toBeVisible();
+        if (name === "Embed") {
+          // The preview starts once it is in view.
+          await page.locator("iframe").scrollIntoViewIfNeeded();
+          await expect(page.frameLocator("iframe").getByRole("main")).toBeVisible();
+        }
         await expectSound(page);
         await press(page.getByRole("dialog").getByRole("button", { name: "Close" }));
       }
