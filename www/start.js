@@ -27,6 +27,17 @@ function whatIsMissing() {
   }
 }
 
+/** Finding fonts for these signs blocks the page, so it is done while there is only a download to wait for. */
+function findFonts() {
+  const sample = Object.assign(document.createElement("p"), {
+    className: "unseen",
+    textContent: "a ○ ≤ − ≈",
+  });
+  document.body.append(sample);
+  sample.getBoundingClientRect();
+  sample.remove();
+}
+
 async function start() {
   const missing = whatIsMissing();
   if (missing) throw new Error(missing);
@@ -36,7 +47,9 @@ async function start() {
   }
   // The engine loads alongside the page. If it fails, the first job tries again and says why.
   engine.crewFor({ workers: 1 }).catch(() => {});
-  await init({ module_or_path: await download(new URL(BUILT.page.wasm, import.meta.url)) });
+  const module = download(new URL(BUILT.page.wasm, import.meta.url));
+  findFonts();
+  await init({ module_or_path: await module });
 }
 
 start().catch((error) => {

@@ -24,6 +24,9 @@ const SHARED = [
   { method: "triangle", rows: 100_000, inputs: 4 },
   { method: "star", rows: 250_000, inputs: 3 },
   { method: "tube", rows: 100_000, inputs: 5 },
+  { method: "star", rows: 30_000, inputs: 4 },
+  { method: "auto", rows: 100_000, inputs: 4, smooth: true },
+  { method: "auto", rows: 20_000, inputs: 30, smooth: true },
 ];
 
 /** Milliseconds by "method,rows,inputs". */

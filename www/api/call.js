@@ -154,15 +154,35 @@ function packColumn({ name, kind, values }) {
   if (kind !== "category") {
     throw new Error(`Column "${name}" is of kind "${kind}", but a kind is "number" or "category".`);
   }
-  const cells = Array.from(values, (value) => (value === null || value === undefined ? null : String(value)));
-  const labels = [...new Set(cells)].filter((label) => label !== null).sort();
-  const codeOf = new Map(labels.map((label, code) => [label, code]));
-  const codes = Uint32Array.from(cells, (cell) => (cell === null ? MISSING : (codeOf.get(cell) ?? MISSING)));
+  const { labels, codes } = encode(values);
   const lengths = bytesOf(Uint32Array.from(labels, (label) => label.length));
   return {
     name,
     values: { category: { labels: { text: labels.join(""), lengths }, codes: bytesOf(codes) } },
   };
+}
+
+/**
+ * The sorted labels, and each cell's index in them. It runs on the caller's thread at every call, so it
+ * uses plain loops, which are several times as fast as `from` with a function.
+ * @param {ArrayLike<unknown>} cells
+ */
+function encode(cells) {
+  /** @type {Map<string, number>} */
+  const arrivals = new Map();
+  const codes = new Uint32Array(cells.length).fill(MISSING);
+  for (let row = 0; row < cells.length; row++) {
+    if (cells[row] === null || cells[row] === undefined) continue;
+    const label = String(cells[row]);
+    let arrival = arrivals.get(label);
+    if (arrival === undefined) arrivals.set(label, (arrival = arrivals.size));
+    codes[row] = arrival;
+  }
+  const labels = [...arrivals.keys()].sort();
+  const codeOf = new Uint32Array(labels.length);
+  labels.forEach((label, code) => (codeOf[arrivals.get(label) ?? 0] = code));
+  for (let row = 0; row < codes.length; row++) if (codes[row] !== MISSING) codes[row] = codeOf[codes[row]];
+  return { labels, codes };
 }
 
 /** @param {Float64Array | Uint32Array} numbers */

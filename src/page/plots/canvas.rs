@@ -20,6 +20,11 @@ use web_sys::{
 
 const REPORT_DELAY_MS: i32 = 120;
 
+/// A drawing that takes longer than this has its frame to itself, as the browser needs more again to paint it.
+const SLOW_DRAWING_MS: f64 = 4.0;
+
+thread_local!(static IS_FRAME_FULL: Cell<bool> = const { Cell::new(false) });
+
 pub struct Canvas {
     pub figure: HtmlElement,
     pub element: HtmlCanvasElement,
@@ -148,6 +153,18 @@ impl Canvas {
     }
 
     fn draw(self: &Rc<Self>) {
+        if IS_FRAME_FULL.get() {
+            return self.redraw();
+        }
+        let began = js_sys::Date::now();
+        self.draw_now();
+        if js_sys::Date::now() - began > SLOW_DRAWING_MS {
+            IS_FRAME_FULL.set(true);
+            leptos::prelude::set_timeout(|| IS_FRAME_FULL.set(false), std::time::Duration::ZERO);
+        }
+    }
+
+    fn draw_now(self: &Rc<Self>) {
         let (size @ [width, height], camera) = (self.size(), self.camera.get());
         let Some(theme) = self.theme().filter(|_| width >= 1.0 && height >= 1.0) else { return };
         self.set_flag("zoomed", camera.window.is_some());
