@@ -27,6 +27,7 @@ struct Keeper {
     /// A change that waits for the pause to end.
     waiting: Option<Work>,
     is_pausing: bool,
+    was_searching: bool,
     is_storing: bool,
     /// Why the last attempt to store failed.
     failure: Option<String>,
@@ -81,9 +82,16 @@ pub fn changed(app: App, work: Work) {
         KEEPER.with_borrow_mut(|keeper| (keeper.present, keeper.failure) = (Some(work.origin.serial), None));
         return keep(app, &work);
     }
-    KEEPER.with_borrow_mut(|keeper| keeper.waiting = Some(work));
-    if !KEEPER.with_borrow(|keeper| keeper.is_pausing) {
+    let is_searching = work.formulas.status.is_live();
+    let (is_pausing, was_searching) = KEEPER.with_borrow_mut(|keeper| {
+        keeper.waiting = Some(work);
+        (keeper.is_pausing, std::mem::replace(&mut keeper.was_searching, is_searching))
+    });
+    if !is_pausing {
         keep_and_pause(app);
+    } else if was_searching && !is_searching {
+        // A tab that is closing can't store, so a search's result doesn't wait out the pause.
+        catch_up(app);
     }
 }
 
