@@ -1,3 +1,5 @@
+import { cpSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { kilobytesServed, total } from "./support/download.js";
 import { expect } from "./support/index.js";
 import { test } from "./support/scratch.js";
@@ -35,16 +37,25 @@ for (const part of ["page-split", "engine-split"]) {
   test(`a file named ${part} that can't be fetched is reported, and is fetched on the next try`, async ({
     page,
     problems,
+    host,
+    scratch,
   }) => {
     const app = workbench(page);
-    await app.open();
-    await page.context().route(new RegExp(part), (route) => route.abort());
+    cpSync("dist", scratch, { recursive: true });
+    for (const file of readdirSync(scratch)) if (file.startsWith(part)) rmSync(join(scratch, file));
+    const site = await host(scratch);
+    await page.goto(site.url);
+    await app.done();
     await page.getByRole("radio", { name: "Formulas" }).check();
     await expect(page.getByRole("alert").first()).toContainText("could not be loaded");
-    await page.context().unrouteAll();
+    // Each worker fetches for itself, and one may still be failing.
+    await page.waitForTimeout(1500);
+    site.root = "dist";
     await app.button(part === "page-split" ? "Try again" : "Run again").click();
     await expect(app.formula).toBeVisible();
     await expect(page.getByRole("alert")).toHaveCount(0);
-    expect(problems.splice(0).filter((problem) => !/Failed to (load|fetch)/.test(problem))).toEqual([]);
+    expect(
+      problems.splice(0).filter((problem) => !/Failed to load|WebAssembly\.instantiate/.test(problem)),
+    ).toEqual([]);
   });
 }
