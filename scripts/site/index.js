@@ -3,7 +3,8 @@
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundleAll } from "./bundle.js";
-import { crates, credits } from "./credits.js";
+import { CRATES } from "./cargo.js";
+import { credits } from "./credits.js";
 import { writeManual } from "./manual.js";
 import { writeServiceWorker } from "./offline.js";
 import { IS_RELEASE } from "./parts.js";
@@ -43,11 +44,10 @@ await writeFile(index, finished);
 
 // These take seconds and nothing in the app depends on them, so a quick build goes without.
 if (IS_RELEASE) {
-  const all = crates();
-  const { page, notices } = credits(all);
+  const { page, notices } = credits();
   await writeFile(join(site, "licenses.txt"), notices);
   await writeManual(site, page);
   const { writePackage } = await import("./package.js");
-  await writePackage(site, all.filter(({ name }) => name === "slopewise")[0]);
+  await writePackage(site, CRATES.filter(({ name }) => name === "slopewise")[0]);
 }
 await writeServiceWorker(site);

@@ -2,10 +2,11 @@
 //
 // That needs the linker's relocations, which wasm-bindgen drops, so it begins again from Cargo's output.
 
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { TARGET_FOLDER } from "./cargo.js";
 
 const run = promisify(execFile);
 
@@ -20,20 +21,12 @@ const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-
 /** Alike functions compress best side by side, and inlining would hide that they are alike. */
 const FOR_GZIP = ["--skip-pass=inlining-optimizing", "--reorder-functions-by-name"];
 
-/** @returns {string} */
-function targetFolder() {
-  const metadata = execFileSync("cargo", ["metadata", "--format-version=1", "--no-deps"], {
-    encoding: "utf8",
-  });
-  return JSON.parse(metadata).target_directory;
-}
-
 /**
  * @param {keyof typeof MODULES} name
  * @returns The folder that holds `NAME.js`, `NAME_bg.wasm` and the other parts, and the parts' file names.
  */
 export async function split(name) {
-  const built = join(targetFolder(), "wasm32-unknown-unknown", MODULES[name].folder);
+  const built = join(TARGET_FOLDER, "wasm32-unknown-unknown", MODULES[name].folder);
   const folder = join(built, `${name}-parts`);
   const first = join(folder, `${name}.wasm`);
   await rm(folder, { recursive: true, force: true });
