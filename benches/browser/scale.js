@@ -1,4 +1,4 @@
-// How time and memory grow with the table, what a second worker gains, and how soon Stop acts.
+// How time and memory grow with the table, and how soon Stop acts.
 
 import { openApi } from "../../tests/browser/support/api.js";
 import { makeMixedFile } from "./support/files.js";
@@ -32,13 +32,6 @@ async function wholeTask() {
   return seconds;
 }
 
-/** Runs in the browser. */
-async function secondsOf([job, options]) {
-  const start = performance.now();
-  await window.slopewise[job](window.table, { target: "y", ...options });
-  return (performance.now() - start) / 1000;
-}
-
 /** Runs in the browser. The promise rejects at once, so this times how soon the worker takes a new task. */
 async function millisecondsToStop([job, after]) {
   const stop = new AbortController();
@@ -55,7 +48,7 @@ async function millisecondsToStop([job, after]) {
 }
 
 export default async function ({ url, browser, printTable }) {
-  const [growth, sharing, stopping] = [[], [], []];
+  const [growth, stopping] = [[], []];
   for (const size of SIZES) {
     const api = await openApi(await browser.newPage(), url);
     await api.evaluate(() => window.slopewise.differentiate("x", "x"));
@@ -70,15 +63,6 @@ export default async function ({ url, browser, printTable }) {
       (peak - idle).toFixed(0),
     ]);
 
-    const longJobs = [
-      ["findDirections", {}],
-      ["findFormulas", { evaluations: 1_500_000 }],
-    ];
-    for (const [job, options] of size[0] === 100_000 ? longJobs : []) {
-      const one = await api.evaluate(secondsOf, [job, { ...options, workers: 1 }]);
-      const two = await api.evaluate(secondsOf, [job, { ...options, workers: 2 }]);
-      sharing.push([job, label, one.toFixed(2), two.toFixed(2), (one / two).toFixed(2)]);
-    }
     for (const job of size[0] === 1_000_000 ? ["readTable", "findDirections", "findFormulas"] : []) {
       const waits = [];
       for (const after of [150, 400, 900, 1600, 2800])
@@ -99,6 +83,5 @@ export default async function ({ url, browser, printTable }) {
     ],
     growth,
   );
-  printTable(["Job", "Table", "One worker (s)", "Two (s)", "Gain"], sharing);
   printTable(["Stopping", "Table", "Worker free after, worst of 5 (ms)"], stopping);
 }

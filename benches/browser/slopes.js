@@ -20,15 +20,6 @@ const TARGETS = [
   { method: "auto", rows: 100_000, inputs: 4, workers: 2, rules: true, goal: 10_000 },
 ];
 
-const SHARED = [
-  { method: "triangle", rows: 100_000, inputs: 4 },
-  { method: "star", rows: 250_000, inputs: 3 },
-  { method: "tube", rows: 100_000, inputs: 5 },
-  { method: "star", rows: 30_000, inputs: 4 },
-  { method: "auto", rows: 100_000, inputs: 4, smooth: true },
-  { method: "auto", rows: 20_000, inputs: 30, smooth: true },
-];
-
 /** Milliseconds by "method,rows,inputs". */
 function scipyTimes() {
   const path = process.env.SLOPEWISE_SCIPY_TIMES;
@@ -69,16 +60,6 @@ async function besideGoals({ api, printTable }) {
   printTable(["Method", "Rows", "Inputs", "Workers", "Trees", "Time (ms)", "Goal (ms)"], lines);
 }
 
-async function withTwoWorkers({ api, printTable }) {
-  const lines = [];
-  for (const job of SHARED) {
-    const one = await timeDirections(api, { ...job, workers: 1, rules: false });
-    const two = await timeDirections(api, { ...job, workers: 2, rules: false });
-    lines.push([...describe(job), one.toFixed(0), two.toFixed(0), `${(one / two).toFixed(2)}×`]);
-  }
-  printTable(["Method", "Rows", "Inputs", "One worker (ms)", "Two workers (ms)", "Speedup"], lines);
-}
-
 export default async function (bench) {
   // Starting the workers isn't part of any figure.
   for (const method of Object.keys(METHOD_NAMES)) {
@@ -93,5 +74,4 @@ export default async function (bench) {
   }
   await besideScipy(bench);
   await besideGoals(bench);
-  await withTwoWorkers(bench);
 }

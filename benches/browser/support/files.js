@@ -16,6 +16,19 @@ export function makeMixedFile([rows, inputs]) {
   window.file = new File(parts, "table.csv");
 }
 
+/**
+ * Runs in the browser. Leaves `window.table`, with uniform random inputs `x0`, `x1`… and a target `y`, which is
+ * random too unless `smooth` is set.
+ */
+export function makeUniformTable({ rows, inputs, smooth }) {
+  let state = 7;
+  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const column = (name, value) => ({ name, kind: "number", values: new Float64Array(rows).map(value) });
+  const columns = Array.from({ length: inputs }, (_, index) => column(`x${index}`, random));
+  const wave = (_, row) => columns.reduce((y, { values }) => Math.sin(y + 2 * values[row]), 0);
+  window.table = { columns: [...columns, column("y", smooth ? wave : random)] };
+}
+
 /** Runs in the browser. Drops `window.file` on the page. */
 export function dropFile() {
   const dataTransfer = new DataTransfer();
