@@ -1,7 +1,8 @@
 //! Shares many small items of work between the members of a crew, and gives each member all the results.
 //!
 //! Unlike [`Crew::map`], it hands the results over in waves, so that little memory holds copies in transit.
-//! They travel as bytes, so one copy of this code serves every caller.
+//! What a slow member didn't reach in one wave is dealt out again in the next, so the others needn't wait for
+//! it. Results travel as bytes, so one copy of this code serves every caller.
 //!
 //! Invariant: the items are cut into the same pieces for any crew, and the pieces are taken in order.
 
@@ -9,20 +10,22 @@ use crate::crew::Crew;
 use serde_bytes::ByteBuf;
 use std::ops::Range;
 
-const PIECE_NANOSECONDS: f64 = 1e6;
+const PIECE_NANOSECONDS: f64 = 5e5;
+/// Short work is cut finer, so that it can be dealt out evenly.
+const FEWEST_PIECES: usize = 16;
 const MOST_PIECE_ITEMS: usize = 1024;
 /// Less work than this is done sooner by every member than shared.
 const LEAST_SHARED_NANOSECONDS: f64 = 4e6;
-/// About what one member sends at a time.
-const WAVE_BYTES: usize = 2_000_000;
+/// A member ends a wave after so long, or once it has so much to send.
+const WAVE_SECONDS: f64 = 0.06;
+const WAVE_BYTES: usize = 8_000_000;
 
 pub struct Batch<'a> {
     /// Its name in progress reports, if it is long enough to have its own.
     pub stage: Option<&'a str>,
     pub items: usize,
-    /// Roughly what one item takes, and what it gives.
+    /// Roughly what one item takes.
     pub nanoseconds: f64,
-    pub bytes: usize,
 }
 
 /// Writes the results of a piece of the items.
@@ -33,39 +36,37 @@ pub type Take<'a> = &'a mut dyn FnMut(Range<usize>, &[u8]);
 impl Batch<'_> {
     pub async fn run(self, crew: Crew<'_>, work: Work<'_>, take: Take<'_>) {
         let crew = if_worth_sharing(crew, self.items as f64 * self.nanoseconds);
-        let size = ((PIECE_NANOSECONDS / self.nanoseconds) as usize).clamp(1, MOST_PIECE_ITEMS);
+        let most = MOST_PIECE_ITEMS.min(self.items / FEWEST_PIECES + 1);
+        let size = ((PIECE_NANOSECONDS / self.nanoseconds) as usize).clamp(1, most);
         let items_of = |piece: usize| piece * size..self.items.min((piece + 1) * size);
         let pieces = self.items.div_ceil(size);
-        let wave = match crew.size() {
-            1 => 1,
-            members => members * (WAVE_BYTES / (size * self.bytes + 1) + 1),
-        };
-        let mut mine = Vec::new();
-        for first in (0..pieces).step_by(wave) {
-            let wave = first..pieces.min(first + wave);
-            mine.clear();
-            for piece in wave.clone().skip(crew.rank()).step_by(crew.size()) {
+        // Those before `taken` are finished with. Later ones are here if they wait for an earlier one.
+        let (mut results, mut taken) = (vec![None; pieces], 0);
+        let mut deadline = crew.seconds() + WAVE_SECONDS;
+        while taken < pieces {
+            let (mut mine, mut held) = (Vec::new(), 0);
+            let open = (taken..pieces).filter(|&piece| results[piece].is_none());
+            for piece in open.skip(crew.rank()).step_by(crew.size()) {
                 if let Some(stage) = self.stage {
                     crew.report(stage, piece as f64 / pieces as f64);
                 }
-                // Each piece follows its length.
-                let start = mine.len() + size_of::<u32>();
-                mine.resize(start, 0);
-                work(items_of(piece), &mut mine);
-                let length = (mine.len() - start) as u32;
-                mine[start - size_of::<u32>()..start].copy_from_slice(&length.to_le_bytes());
+                let mut bytes = Vec::new();
+                work(items_of(piece), &mut bytes);
+                held += bytes.len();
+                mine.push((piece, ByteBuf::from(bytes)));
                 crew.breathe().await;
+                if crew.size() == 1 || held > WAVE_BYTES || crew.seconds() > deadline {
+                    break;
+                }
             }
-            let mut shares = swap(crew, mine).await;
-            let mut unread: Vec<_> = shares.iter().map(Vec::as_slice).collect();
-            for piece in wave {
-                let share = &mut unread[piece % crew.size()];
-                let (length, rest) = share.split_first_chunk().expect("members run in step");
-                let bytes;
-                (bytes, *share) = rest.split_at(u32::from_le_bytes(*length) as usize);
-                take(items_of(piece), bytes);
+            for (piece, bytes) in crew.gather(mine).await.into_iter().flatten() {
+                results[piece] = Some(bytes);
             }
-            mine = shares.swap_remove(crew.rank());
+            deadline = crew.seconds() + WAVE_SECONDS;
+            while let Some(bytes) = results.get_mut(taken).and_then(Option::take) {
+                take(items_of(taken), &bytes);
+                taken += 1;
+            }
         }
     }
 }
@@ -75,9 +76,13 @@ pub fn if_worth_sharing(crew: Crew<'_>, nanoseconds: f64) -> Crew<'_> {
     if nanoseconds < LEAST_SHARED_NANOSECONDS { crew.alone() } else { crew }
 }
 
-/// Every member's bytes, by rank.
-pub async fn swap(crew: Crew<'_>, mine: Vec<u8>) -> Vec<Vec<u8>> {
-    crew.gather(ByteBuf::from(mine)).await.into_iter().map(ByteBuf::into_vec).collect()
+/// Every member's rows, one member after another.
+pub async fn join(crew: Crew<'_>, mine: Vec<u32>) -> Vec<u32> {
+    if crew.size() == 1 {
+        return mine;
+    }
+    let shares = crew.gather(ByteBuf::from(bytemuck::cast_slice(&mine))).await;
+    shares.iter().flat_map(|share| share.as_chunks().0).map(|&row| u32::from_ne_bytes(row)).collect()
 }
 
 pub fn write_numbers(bytes: &mut Vec<u8>, numbers: &[f64]) {
@@ -97,8 +102,14 @@ mod tests {
         for workers in [1, 2, 5] {
             let taken = crate::crew::run(workers, async |crew| {
                 let mut taken = Vec::new();
-                let batch = Batch { stage: None, items: 1000, nanoseconds: 1e5, bytes: 100_000 };
+                let batch = Batch { stage: None, items: 1000, nanoseconds: 1e5 };
                 let mut work = |items: Range<usize>, bytes: &mut Vec<u8>| {
+                    // A slow member leaves pieces for the others.
+                    std::thread::sleep(std::time::Duration::from_millis(if crew.rank() == 1 {
+                        10
+                    } else {
+                        0
+                    }));
                     items.filter(|item| item % 30 < 7).for_each(|item| write_numbers(bytes, &[item as f64]));
                 };
                 batch.run(crew, &mut work, &mut |_, bytes| taken.extend(read_numbers(bytes))).await;

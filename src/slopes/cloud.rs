@@ -30,11 +30,8 @@ impl<'a> Cloud<'a> {
         let columns: Vec<&Column> = inputs.iter().copied().chain([&*target]).collect();
         let mut mine = rows_to_sort(crew, columns[0], &target);
         sort(crew, &mut mine, &columns).await;
-        let mine: Vec<_> = mine.into_iter().flat_map(|(_, row)| row.to_le_bytes()).collect();
-        let mut order = Vec::with_capacity(target.rows());
-        for share in batch::swap(crew, mine).await {
-            order.extend(share.as_chunks().0.iter().map(|&row| u32::from_le_bytes(row) as usize));
-        }
+        let sorted = batch::join(crew, mine.into_iter().map(|(_, row)| row).collect()).await;
+        let mut order: Vec<_> = sorted.into_iter().map(|row| row as usize).collect();
         crew.breathe().await;
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
         let target = match target {

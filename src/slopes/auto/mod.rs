@@ -15,8 +15,8 @@ mod surface;
 mod trend;
 mod verdict;
 
-use super::batch::Batch;
-use super::{Cloud, Estimates, Slope};
+use super::batch::{self, Batch};
+use super::{Cloud, Estimates, Mark};
 use crate::crew::Crew;
 pub use explain::explain;
 use std::ops::Range;
@@ -72,7 +72,8 @@ impl Reading {
 
 /// The slopes along each of the numeric inputs `by`, by the table's row.
 pub async fn estimate(crew: Crew<'_>, cloud: &Cloud<'_>, by: &[usize]) -> Found {
-    const CELL_BYTES: usize = Slope::BYTES + 1;
+    const SLOPE_BYTES: usize = size_of::<f64>();
+    const CELL_BYTES: usize = SLOPE_BYTES + 2;
     let surface = Surface::fit(crew, cloud).await;
     if let Some(patchwork) = &surface.patchwork {
         patchwork.fit(crew).await;
@@ -81,30 +82,33 @@ pub async fn estimate(crew: Crew<'_>, cloud: &Cloud<'_>, by: &[usize]) -> Found 
     judge.calibrate(crew).await;
 
     let mut verdicts = Vec::new();
+    // For each input in turn: the slopes, the marks and the strengths. Every member reads all of these, and
+    // this way it only has to copy them.
     let mut work = |rows: Range<usize>, bytes: &mut Vec<u8>| {
-        for row in rows {
+        let count = rows.len();
+        bytes.resize(count * by.len() * CELL_BYTES, 0);
+        for (at, row) in rows.enumerate() {
             judge.judge(row, by, &mut verdicts);
-            for verdict in &verdicts {
-                verdict.slope.write(bytes);
-                bytes.push(Strength::new(verdict.strength).0.cast_unsigned());
+            for (verdict, block) in verdicts.iter().zip(bytes.chunks_exact_mut(count * CELL_BYTES)) {
+                block.as_chunks_mut().0[at] = verdict.slope.value.to_ne_bytes();
+                block[SLOPE_BYTES * count + at] = verdict.slope.mark.0;
+                block[(SLOPE_BYTES + 1) * count + at] = Strength::new(verdict.strength).0.cast_unsigned();
             }
         }
     };
     let rows = cloud.table_rows();
     let mut estimates: Vec<_> = by.iter().map(|_| Estimates::with_capacity(rows)).collect();
     let mut strengths: Vec<_> = by.iter().map(|_| Vec::with_capacity(rows)).collect();
-    let mut take = |_, bytes: &[u8]| {
-        for cells in bytes.as_chunks::<CELL_BYTES>().0.chunks(by.len()) {
-            for ((estimates, strengths), &[slope @ .., strength]) in
-                estimates.iter_mut().zip(&mut strengths).zip(cells)
-            {
-                estimates.push(Slope::read(slope));
-                strengths.push(Strength(strength.cast_signed()));
-            }
+    let mut take = |rows: Range<usize>, bytes: &[u8]| {
+        let blocks = bytes.chunks_exact(rows.len() * CELL_BYTES);
+        for ((estimates, strengths), block) in estimates.iter_mut().zip(&mut strengths).zip(blocks) {
+            let (slopes, rest) = block.split_at(SLOPE_BYTES * rows.len());
+            estimates.slopes.extend(batch::read_numbers(slopes));
+            estimates.marks.extend(rest[..rows.len()].iter().map(|&mark| Mark(mark)));
+            strengths.extend(rest[rows.len()..].iter().map(|strength| Strength(strength.cast_signed())));
         }
     };
-    let (nanoseconds, bytes) = (surface.nanoseconds(), CELL_BYTES * by.len());
-    let batch = Batch { stage: Some(super::STAGE), items: rows, nanoseconds, bytes };
+    let batch = Batch { stage: Some(super::STAGE), items: rows, nanoseconds: surface.nanoseconds() };
     batch.run(crew, &mut work, &mut take).await;
     let relevant = (0..cloud.inputs.len()).filter(|&input| surface.matters[input]).collect();
     Found { estimates, strengths, relevant, notes: explain::notes(&surface) }

@@ -177,8 +177,8 @@ impl<'a> Surface<'a> {
                 candidates.iter().zip(&mut numbers).for_each(|(&input, place)| columns[input].push(place));
             }
         };
-        let (nanoseconds, bytes) = (self.trend.nanoseconds(), size_of::<f64>() * (2 + candidates.len()));
-        Batch { stage: None, items: rows.len(), nanoseconds, bytes }.run(crew, &mut work, &mut take).await;
+        let nanoseconds = self.trend.nanoseconds();
+        Batch { stage: None, items: rows.len(), nanoseconds }.run(crew, &mut work, &mut take).await;
         Field { rows, columns, values, optimism }
     }
 }

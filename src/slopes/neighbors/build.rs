@@ -5,6 +5,7 @@
 
 use super::{LANES, LEAF_POINTS, Level, Neighbors, Span, Strip, flat};
 use crate::crew::Crew;
+use crate::slopes::batch;
 use crate::table::order::quantile;
 use wide::f32x4;
 
@@ -12,9 +13,10 @@ use wide::f32x4;
 const SAMPLE: usize = 64;
 /// Work on this many points takes long enough to be followed by a breath.
 const BREATH_POINTS: usize = 4096;
+const NANOSECONDS_TO_ARRANGE_A_POINT: f64 = 150.0;
 
 impl Neighbors {
-    /// Indexes `points`: rows of `dims` finite coordinates each. Every member of the crew builds its own.
+    /// Indexes `points`: rows of `dims` finite coordinates each.
     pub async fn build(crew: Crew<'_>, points: &[f64], dims: usize) -> Self {
         Self::build_capped(crew, points, dims, f32::INFINITY).await
     }
@@ -73,14 +75,18 @@ fn rough_median(points: &[f64], dims: usize, dim: usize) -> f64 {
     if sample.is_empty() { 0.0 } else { quantile(&sample, 0.5) }
 }
 
-/// Orders the rows by splitting them again and again across their widest dimension.
+/// Orders the rows by splitting them again and again across their widest dimension. Each member
+/// follows only the splits that lead to its own stretch of the order.
 async fn arrange(crew: Crew<'_>, points: &[f32], dims: usize, cap: f32) -> Vec<u32> {
     // A coordinate in the high half and the row in the low half, so that ties are split by row.
     let mut keys: Vec<u64> = (0..(points.len() / dims) as u64).collect();
+    let crew = batch::if_worth_sharing(crew, keys.len() as f64 * NANOSECONDS_TO_ARRANGE_A_POINT);
+    let [first, last] =
+        [0, 1].map(|next| keys.len().min((crew.rank() + next) * keys.len().div_ceil(crew.size())));
     let mut pending = Vec::from([(0, keys.len())]);
     while let Some((start, end)) = pending.pop() {
         let part = &mut keys[start..end];
-        if part.len() <= LEAF_POINTS {
+        if part.len() <= LEAF_POINTS || end <= first || last <= start {
             continue;
         }
         let coordinate = |key: u64, dim: usize| points[key as u32 as usize * dims + dim];
@@ -100,7 +106,7 @@ async fn arrange(crew: Crew<'_>, points: &[f32], dims: usize, cap: f32) -> Vec<u
             crew.breathe().await;
         }
     }
-    keys.iter().map(|&key| key as u32).collect()
+    batch::join(crew, keys[first..last].iter().map(|&key| key as u32).collect()).await
 }
 
 /// Bits that sort as the number does.

@@ -285,8 +285,7 @@ impl<'a> Sites<'a> {
         work: Work<'_>,
     ) -> Vec<Estimates> {
         let mut by_site = self.blank(count);
-        let batch =
-            Batch { stage: Some(stage), items: order.len(), nanoseconds, bytes: count * Slope::BYTES };
+        let batch = Batch { stage: Some(stage), items: order.len(), nanoseconds };
         batch.run(crew, work, &mut |places, bytes| file(&mut by_site, &order[places], bytes)).await;
         by_site
     }

@@ -88,7 +88,6 @@ impl Patchwork {
                 stage: Some("Fitting the neighborhoods"),
                 items: anchors.len(),
                 nanoseconds: Fitter::nanoseconds(&self.monomials, *size),
-                bytes: size_of::<f64>() * self.monomials.len(),
             };
             batch.run(crew, &mut work, &mut take).await;
         }

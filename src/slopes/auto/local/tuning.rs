@@ -249,7 +249,7 @@ impl Tuner<'_> {
             independent += errors.pop().unwrap_or_default();
         };
         let nanoseconds = Fitter::nanoseconds(monomials, size);
-        let batch = Batch { stage: None, items: anchors.len(), nanoseconds, bytes: 16 * scored };
+        let batch = Batch { stage: None, items: anchors.len(), nanoseconds };
         batch.run(self.crew, &mut work, &mut take).await;
         let errors: Vec<[f64; 2]> = errors.as_chunks().0.to_vec();
         let tolerance = (4.0 * quantile(&errors.iter().map(|[own, _]| *own).collect::<Vec<_>>(), 0.5))

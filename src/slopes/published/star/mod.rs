@@ -13,15 +13,18 @@ use super::sites::{self, Sites};
 use super::space::Space;
 use super::{Error, STAGE, Slope};
 use crate::crew::Crew;
-use crate::slopes::{Estimates, Explanation, batch};
+use crate::slopes::{Estimates, Explanation};
 use block::Block;
 use blocks::Blocks;
+use serde_bytes::ByteBuf;
 use std::ops::Range;
 
 /// So many simplices are made or read between two breaths.
 const BREATH_SIMPLICES: usize = 20_000;
 /// A search of the tree takes about as long as so many simplices.
 const SEARCH_EFFORT: usize = 20;
+/// Each member does so many blocks before it waits for the others, which evens out their times.
+const BLOCKS_IN_A_WAVE: usize = 8;
 /// An explanation lists a star's simplices in up to so many dimensions. In six there are thousands.
 const DRAWN_DIMS: usize = 3;
 
@@ -50,25 +53,23 @@ pub async fn estimate(crew: Crew<'_>, space: &Space<'_>, dims: &[usize]) -> Resu
     };
 
     let mut by_site = sites.blank(dims.len());
-    for first in (0..blocks.count()).step_by(crew.size()) {
-        crew.report(STAGE, first as f64 / blocks.count() as f64);
-        // A block that is too large leaves this empty.
-        let mut mine = Vec::new();
-        let index = first + crew.rank();
-        if index < blocks.count()
-            && let Some(block) = Block::new(crew, space, &blocks, index).await
-        {
+    let wave = BLOCKS_IN_A_WAVE * crew.size();
+    for first in (0..blocks.count()).step_by(wave) {
+        let mut is_too_large = false;
+        let work = async |turn: usize| {
+            let (index, mut bytes) = (first + turn, Vec::new());
+            crew.report(STAGE, index as f64 / blocks.count() as f64);
+            let block = if is_too_large { None } else { Block::new(crew, space, &blocks, index).await };
+            is_too_large = block.is_none();
             let mut visitor = |site, star: &[u32]| match star {
-                [] => write(&mut mine, site, &stand_in_star(space, site)),
-                _ => write(&mut mine, site, star),
+                [] => write(&mut bytes, site, &stand_in_star(space, site)),
+                _ => write(&mut bytes, site, star),
             };
-            edges::visit_stars(crew, block.mesh(), blocks.range(index), sites.len(), &mut visitor).await;
-        }
-        for (index, bytes) in (first..blocks.count()).zip(batch::swap(crew, mine).await) {
-            if bytes.is_empty() {
-                return Err(Error::TooManySimplices);
-            }
-            sites::file(&mut by_site, &order[blocks.range(index)], &bytes);
+            edges::visit_stars(crew, block?.mesh(), blocks.range(index), sites.len(), &mut visitor).await;
+            Some(ByteBuf::from(bytes))
+        };
+        for (index, bytes) in (first..).zip(crew.map_async(wave.min(blocks.count() - first), work).await) {
+            sites::file(&mut by_site, &order[blocks.range(index)], &bytes.ok_or(Error::TooManySimplices)?);
         }
     }
     Ok(by_site)

@@ -12,7 +12,7 @@ use std::ops::Range;
 pub async fn stars(crew: Crew<'_>, space: &Space<'_>) -> Vec<Vec<u32>> {
     let sites = &space.sites;
     let nanoseconds = if sites.dims() == 1 { 300.0 } else { 1e4 * sites.len() as f64 };
-    let batch = Batch { stage: Some(STAGE), items: sites.len(), nanoseconds, bytes: 16 };
+    let batch = Batch { stage: Some(STAGE), items: sites.len(), nanoseconds };
     let mut cell = Cell::new(space);
     // Touching is mutual, so each site looks only at later ones.
     let mut work = |piece: Range<usize>, bytes: &mut Vec<u8>| {
