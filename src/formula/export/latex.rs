@@ -6,6 +6,8 @@ use crate::formula::{Expr, Node, Op, number_text};
 const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma \
                      sigma tau upsilon phi chi psi omega";
 
+const COMMANDS: [&str; 7] = ["sin", "cos", "tanh", "exp", "log", "min", "max"];
+
 pub(super) fn latex(expr: &Expr) -> String {
     let text = expr.text(Node::precedence_on_paper, Op::bare_operands_on_paper, |node, a, b| match node {
         Node::Constant(value) => match number_text(*value).split_once('e') {
@@ -25,11 +27,16 @@ pub(super) fn latex(expr: &Expr) -> String {
             Op::Pow => format!("{a}^{{{b}}}"),
             Op::Sqrt => format!("\\sqrt{{{a}}}"),
             Op::Abs => format!("\\left|{a}\\right|"),
-            Op::Min | Op::Max => format!("\\{}({a}, {b})", op.name()),
-            _ => format!("\\{}({a})", op.name()),
+            // LaTeX has commands for only a few functions.
+            _ if COMMANDS.contains(&op.name()) => format!("\\{}({})", op.name(), operands(*op, [a, b])),
+            _ => format!("\\operatorname{{{}}}({})", op.name(), operands(*op, [a, b])),
         },
     });
     text.replace('(', "\\left(").replace(')', "\\right)").replace(OPEN, "(").replace(CLOSE, ")")
+}
+
+fn operands(op: Op, texts: [String; 2]) -> String {
+    texts[..op.arity()].join(", ")
 }
 
 /// These stand for a name's own round brackets until the formula's have been made to stretch.
