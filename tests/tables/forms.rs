@@ -56,6 +56,19 @@ fn every_way_of_saving_a_table_reads_as_the_clean_one() {
 }
 
 #[test]
+fn a_table_below_the_first_is_left_out() {
+    let rows = |count: usize, row: fn(usize) -> String| (0..count).map(row).collect::<String>();
+    let second = format!("site,wind,rain\n{}", rows(40, |row| format!("s{row},{row},7\n")));
+    for (count, gap) in [(12, "\n"), (12, "\nWeather\n"), (12, "Weather\n"), (5000, "\n")] {
+        let first = format!("mass,period,angle\n{}", rows(count, |row| format!("{row}.5,2,{row}\n")));
+        let reading = read(format!("{first}{gap}{second}")).unwrap();
+        assert_eq!(reading.table, read(first).unwrap().table);
+        assert!(reading.remarks.notes.iter().any(|note| note.contains("41 lines of another table")));
+    }
+    check(&[("x,y\n1,2\n3,4\n\nlost,lost\n5,6\n7,8", "x: 1 3 _ 5 7 | y: 2 4 _ 6 8")]);
+}
+
+#[test]
 fn headers_are_told_from_data() {
     check(&[
         ("1,2\n3,4", "column1: 1 3 | column2: 2 4"),

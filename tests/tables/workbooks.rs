@@ -34,3 +34,13 @@ fn a_workbook_that_unpacks_too_large_is_refused_unopened() {
     book[directory + 24..][..4].copy_from_slice(&2_000_000_000_u32.to_le_bytes());
     assert!(read(book).unwrap_err().to_string().contains("unpacks to more than"));
 }
+
+#[test]
+fn a_merged_cell_fills_the_rows_that_it_spans() {
+    // A merged title, names merged with the row of units below, merged labels and doses, and one true gap.
+    for book in [&include_bytes!("../fixtures/merged.xlsx")[..], include_bytes!("../fixtures/merged.ods")] {
+        let expected =
+            "plot: 'north' 'north' 'north' 'south' 'south' | dose: 1 1 2 2 _ | yield: 3.1 3.3 4.2 4.6 5";
+        assert_eq!(outline(&read(book).unwrap().table), expected);
+    }
+}

@@ -139,10 +139,11 @@ impl Body {
     }
 
     /// Whether the record gives units or descriptions. One bad cell in the first row must not look like that.
-    pub fn is_units(&self, record: &Record) -> bool {
+    pub fn is_units(&self, record: &Record, header: &Record) -> bool {
         let (texts, values) = self.texts_and_values(record);
         let has_label = |column: usize| {
             !self.valued[column]
+                && record.field(column) != header.field(column) // It may be merged with the name above.
                 && matches!(cell(record, column), Cell::Text)
                 && !record.field(column).text().starts_with(['(', '['])
         };
@@ -150,6 +151,18 @@ impl Body {
         let describes = texts >= 2 && (has_unit(record) || has_prose(record));
         is_dashes || (values == 0 && texts > 0 && (describes || !(0..self.valued.len()).any(has_label)))
     }
+}
+
+/// Whether the record, which is set apart from the rows above, heads a table of other columns than `header`'s.
+/// `valued` says in which of them those rows have values. One odd word among those is only a bad cell.
+pub fn heads_another(record: &Record, header: &Record, valued: &[bool]) -> bool {
+    let is_name = |field: &Field| matches!(field, Field::Text(text) if text.starts_with(char::is_alphabetic));
+    let replaces_value = |&column: &usize| valued[column] && matches!(cell(record, column), Cell::Text);
+    let is_same = |column| record.field(column).text().eq_ignore_ascii_case(&header.field(column).text());
+    record.filled().all(is_name)
+        && (0..valued.len()).filter(replaces_value).count() >= 2
+        && distinct(&mut record.filled()) == record.filled_count()
+        && !(0..valued.len()).all(is_same)
 }
 
 /// In a table of labels alone, the first row is a header unless most of its cells recur below it.

@@ -3,7 +3,7 @@
 use super::ReadError;
 use super::cell::Cell;
 use super::delimited::SPACES;
-use super::header::{Body, cell, distinct};
+use super::header::{Body, cell, distinct, heads_another};
 use super::record::{EMPTY, Field, Record, most_common};
 use crate::table::limits::check_size;
 use crate::table::wording::{counted, shortened};
@@ -47,7 +47,7 @@ pub fn find(head: &[Record], has_header: Option<bool>, separator: Option<u8>) ->
         if has_header.is_none() && matches!(body.texts_and_values(rows[at]), (0, 1..)) {
             notes.push(format!("Took the numbers on line {top} for the columns' names."));
         }
-        while start + 1 < rows.len() && body.is_units(rows[start]) {
+        while start + 1 < rows.len() && body.is_units(rows[start], rows[at]) {
             notes.push(format!("Skipped line {}, which describes the columns.", rows[start].line));
             start += 1;
         }
@@ -55,10 +55,22 @@ pub fn find(head: &[Record], has_header: Option<bool>, separator: Option<u8>) ->
 
     let data = &rows[start..];
     let first_line = data.first().ok_or(ReadError::NoRows)?.line;
+    // A second table must have no say in what the first one's columns hold.
+    if let Some(line) = header.as_ref().and_then(|header| next_table(header, data)) {
+        return find(&head[..head.partition_point(|record| record.line < line)], has_header, separator);
+    }
     let columns = count_columns(header.as_mut(), data, separator);
     check_size(0, columns)?;
     let valued = (0..columns).map(|column| body.valued.get(column) == Some(&true)).collect();
     Ok(Layout { header: header.map(Record::into_owned), first_line, columns, valued, notes })
+}
+
+/// The line of another table's header among the rows of `data`.
+fn next_table(header: &Record, data: &[&Record]) -> Option<usize> {
+    let is_set_apart = |&at: &usize| data[at].follows_blank || data[at - 1].filled_count() == 1;
+    let valued = Body::of(&data[..(1..data.len()).find(is_set_apart)?]).valued;
+    let mut starts = (1..data.len()).filter(is_set_apart).map(|at| data[at]);
+    starts.find(|record| heads_another(record, header, &valued)).map(|record| record.line)
 }
 
 /// Also lines the header up with the data, where R has written no name above its row names.

@@ -17,6 +17,8 @@ mod error;
 mod header;
 mod labels;
 mod layout;
+#[cfg(feature = "workbook")]
+mod merges;
 mod names;
 mod number;
 mod numeric;

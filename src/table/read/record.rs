@@ -56,9 +56,7 @@ impl Start {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field<'a> {
     Text(Cow<'a, str>),
-    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
     Number(f64),
-    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
     Date(f64),
 }
 
@@ -70,6 +68,14 @@ impl<'a> Field<'a> {
         let is_trim = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
         let bytes = text.as_bytes();
         Self::Text(if is_trim(bytes.first()) && is_trim(bytes.last()) { text } else { trim(text) }.into())
+    }
+
+    pub fn into_owned(self) -> Field<'static> {
+        match self {
+            Self::Text(text) => Field::Text(text.into_owned().into()),
+            Self::Number(value) => Field::Number(value),
+            Self::Date(days) => Field::Date(days),
+        }
     }
 
     pub fn owned(text: &str) -> Self {
@@ -137,13 +143,8 @@ impl<'a> Record<'a> {
     }
 
     pub fn into_owned(self) -> Record<'static> {
-        let own = |field| match field {
-            Field::Text(text) => Field::Text(text.into_owned().into()),
-            Field::Number(value) => Field::Number(value),
-            Field::Date(days) => Field::Date(days),
-        };
         let Self { line, follows_blank, start, fields } = self;
-        Record { line, follows_blank, start, fields: fields.into_iter().map(own).collect() }
+        Record { line, follows_blank, start, fields: fields.into_iter().map(Field::into_owned).collect() }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::ReadError;
 use super::cell::{Cell, is_among};
 use super::delimited::SPACES;
-use super::header::cell;
+use super::header::{cell, heads_another};
 use super::layout::Layout;
 use super::record::{Record, Records};
 use crate::table::limits::check_size;
@@ -48,6 +48,7 @@ enum Oddity {
     Misfit,
     Footer,
     Short,
+    OtherTable,
 }
 
 /// How often something happened, and on which line it first did.
@@ -67,7 +68,7 @@ pub struct Rows<'a, 'b> {
     /// Whether words such as "total" have turned out to be labels.
     totals_are_labels: bool,
     rows: usize,
-    oddities: [Count; 5],
+    oddities: [Count; 6],
     first_misfit_cells: usize,
 }
 
@@ -114,7 +115,9 @@ impl<'a, 'b> Rows<'a, 'b> {
         if record.line < self.layout.first_line {
             return false;
         }
-        if record.is_remark(self.layout.columns) {
+        if self.oddities[Oddity::OtherTable as usize].times > 0 || self.begins_other_table(record) {
+            self.note(Oddity::OtherTable, record.line);
+        } else if record.is_remark(self.layout.columns) {
             self.note(Oddity::Remark, record.line);
         } else if self.repeats_header(record) {
             self.note(Oddity::RepeatedHeader, record.line);
@@ -143,6 +146,13 @@ impl<'a, 'b> Rows<'a, 'b> {
     fn note(&mut self, oddity: Oddity, line: usize) {
         let count = &mut self.oddities[oddity as usize];
         *count = Count { times: count.times + 1, line: if count.times == 0 { line } else { count.line } };
+    }
+
+    fn begins_other_table(&self, record: &Record) -> bool {
+        let Layout { header, valued, .. } = self.layout;
+        (record.follows_blank || !self.held.is_empty())
+            && self.rows > 0
+            && header.as_ref().is_some_and(|header| heads_another(record, header, valued))
     }
 
     fn repeats_header(&self, record: &Record) -> bool {
@@ -205,6 +215,7 @@ impl<'a, 'b> Rows<'a, 'b> {
             (Oddity::RepeatedHeader, "Skipped", "repeating the header".into()),
             (Oddity::Misfit, "Left out", format!("whose cells don't fit the {}", counted(columns, "column"))),
             (Oddity::Footer, "Left out", "of totals or notes below the table".into()),
+            (Oddity::OtherTable, "Left out", "of another table below this one".into()),
             (Oddity::Short, "Counted as missing the last cells of", "ending early".into()),
         ];
         let note = |(oddity, action, reason): (Oddity, &str, String)| {

@@ -1,12 +1,14 @@
 //! Reads one sheet of an xlsx or ods workbook.
 
+use super::merges::{self, Filler, Merge};
 use super::record::{EMPTY, Field, Record, Records, Source};
 use super::{ReadError, ReadOptions, Reading, columns, date};
 use crate::crew::Crew;
 use crate::table::limits::MAX_UNPACKED_BYTES;
+use crate::table::order::sorted_by;
 use crate::table::wording::{quoted, shortened};
 use calamine::{DataRef, Ods, Range, Reader, SheetType, SheetVisible, Xlsx};
-use std::io::Cursor;
+use std::{cell::Cell, io::Cursor};
 
 /// 1904-01-01, from which the workbooks of old Macs count.
 const MAC_EPOCH: f64 = 1462.0;
@@ -24,7 +26,7 @@ pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result
     // A workbook may begin with an empty sheet, or with one of notes.
     let mut fallback = Err(ReadError::Empty);
     for name in candidates {
-        let reading = columns::read(&mut book.sheet(name)?, options, crew).await.map(|mut reading| {
+        let reading = read_sheet(&mut book, bytes, name, options, crew).await.map(|mut reading| {
             if sheets.len() > 1 {
                 let note = format!("Read the sheet \"{}\". The sheets are {}.", shortened(name), known());
                 reading.remarks.notes.insert(0, note);
@@ -47,7 +49,28 @@ pub async fn read(bytes: &[u8], options: &ReadOptions, crew: Crew<'_>) -> Result
     fallback
 }
 
-fn damaged(error: impl std::fmt::Display) -> ReadError {
+/// Finding merged cells takes another pass over the file, so it waits until there are gaps for them to fill.
+async fn read_sheet(
+    book: &mut Book<'_>,
+    bytes: &[u8],
+    name: &str,
+    options: &ReadOptions,
+    crew: Crew<'_>,
+) -> Result<Reading, ReadError> {
+    let mut sheet = book.sheet(name, Vec::new())?;
+    let reading = columns::read(&mut sheet, options, crew).await;
+    if !{ sheet }.has_gaps.get() {
+        return reading;
+    }
+    let merges = book.merges(bytes, name)?;
+    if merges.is_empty() {
+        return reading;
+    }
+    drop(reading);
+    columns::read(&mut book.sheet(name, merges)?, options, crew).await
+}
+
+pub(super) fn damaged(error: impl std::fmt::Display) -> ReadError {
     ReadError::Workbook(shortened(&error.to_string()))
 }
 
@@ -56,7 +79,14 @@ enum Book<'a> {
     Ods(Box<Ods<Cursor<&'a [u8]>>>),
 }
 
-enum Sheet<'a, 'b> {
+struct Sheet<'a, 'b> {
+    content: Content<'a, 'b>,
+    merges: Vec<Merge>,
+    /// Whether the rows read so far differ in how many cells they fill.
+    has_gaps: Cell<bool>,
+}
+
+enum Content<'a, 'b> {
     /// Read cell by cell, so that a large sheet needn't fit in memory twice.
     Streamed(&'b mut Xlsx<Cursor<&'a [u8]>>, &'b str),
     Loaded(Range<calamine::Data>),
@@ -87,18 +117,31 @@ impl<'a> Book<'a> {
         sheets.into_iter().map(|sheet| sheet.name.clone()).collect()
     }
 
-    fn sheet<'b>(&'b mut self, name: &'b str) -> Result<Sheet<'a, 'b>, ReadError> {
-        Ok(match self {
-            Self::Xlsx(book) => Sheet::Streamed(book, name),
-            Self::Ods(book) => Sheet::Loaded(book.worksheet_range(name).map_err(damaged)?),
-        })
+    fn sheet<'b>(&'b mut self, name: &'b str, merges: Vec<Merge>) -> Result<Sheet<'a, 'b>, ReadError> {
+        let content = match self {
+            Self::Xlsx(book) => Content::Streamed(book, name),
+            Self::Ods(book) => Content::Loaded(book.worksheet_range(name).map_err(damaged)?),
+        };
+        Ok(Sheet { content, merges, has_gaps: Cell::new(false) })
+    }
+
+    /// From the top of the sheet down.
+    fn merges(&mut self, bytes: &[u8], name: &str) -> Result<Vec<Merge>, ReadError> {
+        let Self::Xlsx(book) = self else { return merges::in_ods(bytes, name) };
+        let ranges = book.merge_cells_by_sheet_name(name).map_err(damaged)?;
+        let merge = |range: calamine::Dimensions| {
+            let [top, bottom, column] = [range.start.0, range.end.0, range.start.1].map(|at| at as usize);
+            (bottom > top).then_some(Merge { top, bottom, column })
+        };
+        Ok(sorted_by(ranges.into_iter().filter_map(merge).collect(), |merge| merge.top as f64))
     }
 }
 
 impl Source for Sheet<'_, '_> {
     fn open(&mut self) -> Result<Box<dyn Records<'_> + '_>, ReadError> {
-        match self {
-            Self::Streamed(book, name) => {
+        let (filler, has_gaps) = (Filler::new(&self.merges), &self.has_gaps);
+        match &mut self.content {
+            Content::Streamed(book, name) => {
                 let epoch = if book.has_1904_epoch() { MAC_EPOCH } else { 0.0 };
                 let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
                 let last_row = reader.dimensions().end.0 as usize;
@@ -109,15 +152,23 @@ impl Source for Sheet<'_, '_> {
                     };
                     reader.next_cell().map_err(damaged).transpose().map(|cell| cell.map(placed))
                 });
-                Ok(Box::new(Cells { cells: cells.peekable(), row: 0, last_row }))
+                Ok(Box::new(Cells {
+                    cells: cells.peekable(),
+                    row: 0,
+                    last_row,
+                    filler,
+                    filled: None,
+                    has_gaps,
+                }))
             }
-            Self::Loaded(range) => {
+            Content::Loaded(range) => {
                 let (top, left) = range.start().unwrap_or_default();
                 let placed = move |(row, column, data)| {
                     Ok((top as usize + row, left as usize + column, field(data, 0.0)))
                 };
                 let last_row = top as usize + range.height();
-                Ok(Box::new(Cells { cells: range.used_cells().map(placed).peekable(), row: 0, last_row }))
+                let cells = range.used_cells().map(placed).peekable();
+                Ok(Box::new(Cells { cells, row: 0, last_row, filler, filled: None, has_gaps }))
             }
         }
     }
@@ -149,21 +200,25 @@ fn field(data: &calamine::Data, epoch: f64) -> Field<'static> {
 }
 
 /// Gathers cells, which come with their row and column, into records.
-struct Cells<I: Iterator> {
+struct Cells<'a, I: Iterator> {
     cells: std::iter::Peekable<I>,
     /// The row after the last record.
     row: usize,
     last_row: usize,
+    filler: Filler<'a>,
+    /// How many cells the first record fills.
+    filled: Option<usize>,
+    has_gaps: &'a Cell<bool>,
 }
 
-impl<'a, I: Iterator<Item = Result<(usize, usize, Field<'static>), ReadError>>> Records<'a> for Cells<I> {
+impl<'a, I: Iterator<Item = Result<(usize, usize, Field<'static>), ReadError>>> Records<'a> for Cells<'_, I> {
     fn next(&mut self, record: &mut Record<'a>) -> Result<bool, ReadError> {
         record.fields.clear();
         loop {
             let begins_next = |row: usize| !record.fields.is_empty() && row != self.row - 1;
             let Some(cell) = self.cells.next_if(|cell| !matches!(cell, Ok((row, ..)) if begins_next(*row)))
             else {
-                return Ok(!record.fields.is_empty());
+                break;
             };
             let (row, column, field) = cell?;
             if field.is_empty() {
@@ -176,6 +231,13 @@ impl<'a, I: Iterator<Item = Result<(usize, usize, Field<'static>), ReadError>>> 
             record.fields.resize(record.fields.len().max(column + 1), EMPTY);
             record.fields[column] = field;
         }
+        if record.fields.is_empty() {
+            return Ok(false);
+        }
+        let filled = record.filled_count();
+        self.has_gaps.update(|has_gaps| has_gaps || *self.filled.get_or_insert(filled) != filled);
+        self.filler.fill(record);
+        Ok(true)
     }
 
     fn fraction(&self) -> f64 {
