@@ -76,7 +76,7 @@ fn time_jobs(name: &str, text: &str) {
     let (lines, cost) = measure(async |crew| {
         let mut lines = vec![project::head_line(&work, project::Contents::ALL)];
         for column in table.columns() {
-            lines.push(project::column_line(column));
+            lines.push(project::column_line(column).collect::<String>());
             crew.breathe().await;
         }
         lines

@@ -4,14 +4,17 @@
 // stays for as long as some work uses it. Each change is one transaction, so a crash leaves no half of one.
 
 import { createStore, get, promisifyRequest, update } from "idb-keyval";
+import { dropNote, readNotes } from "./unsaved.js";
 
 /**
- * @typedef {object} SavedWork
+ * @typedef {object} Work
  * @property {string} id
  * @property {string} name
  * @property {string} head The first line of its project.
  * @property {string | null} table The id of the other lines, unless the head can make the table again.
- * @property {number} saved When, in milliseconds since 1970.
+ *
+ * @typedef {Pick<Work, "head" | "table">} Version
+ * @typedef {Work & { saved: number }} SavedWork With its time, in milliseconds since 1970.
  */
 
 /** @type {import("idb-keyval").UseStore | undefined} */
@@ -69,30 +72,59 @@ export function newId() {
 }
 
 /**
- * Stores work under its id, or under a new one if another tab has changed it since `seen`.
- * @param {Omit<SavedWork, "saved">} work
- * @param {Pick<SavedWork, "head" | "table"> | null} seen The version that this tab loaded or last stored.
- * @param {Blob} [table] Needed unless it is already stored.
+ * Stores work under its id, or under a new one if another tab has changed it.
+ * @param {IDBObjectStore} objects
+ * @param {Work} work
+ * @param {Version[]} seen The versions that its tab loaded or stored.
  * @returns {Promise<string>} The id that was used.
  */
+async function putWork(objects, work, seen) {
+  /** @type {SavedWork | undefined} */
+  const stored = await promisifyRequest(objects.get(`work/${work.id}`));
+  const isKnown = [work, ...seen].some(({ head, table }) => stored?.head === head && stored.table === table);
+  const id = !stored || isKnown ? work.id : newId();
+  objects.put({ ...work, id, saved: Date.now() }, `work/${id}`);
+  if (stored && stored.table !== work.table) await dropUnusedTables(objects);
+  return id;
+}
+
+/**
+ * See {@link putWork}.
+ * @param {Work} work
+ * @param {Version[]} seen
+ * @param {Blob} [table] Needed unless it is already stored.
+ */
 export function saveWork(work, seen, table) {
-  return inTransaction(async (objects) => {
-    /** @type {SavedWork | undefined} */
-    const stored = await promisifyRequest(objects.get(`work/${work.id}`));
-    const isLatest = !stored || (stored.head === seen?.head && stored.table === seen.table);
-    const id = isLatest ? work.id : newId();
+  return inTransaction((objects) => {
     if (table) objects.put(table, `table/${work.table}`);
-    objects.put({ ...work, id, saved: Date.now() }, `work/${id}`);
-    if (stored && stored.table !== work.table) await dropUnusedTables(objects);
-    return id;
+    return putWork(objects, work, seen);
   });
+}
+
+/**
+ * Stores the work that tabs left notes of as they closed.
+ * @returns {Promise<Record<string, Work>>} Each piece as it is now stored, by the id that its tab knew.
+ */
+export async function storeNotes() {
+  /** @type {Record<string, Work>} */
+  const rescued = {};
+  for (const { work, seen } of readNotes()) {
+    await inTransaction(async (objects) => {
+      const hasTable = !work.table || (await promisifyRequest(objects.count(`table/${work.table}`))) > 0;
+      if (hasTable) rescued[work.id] = { ...work, id: await putWork(objects, work, seen) };
+    });
+    dropNote(work.id);
+  }
+  return rescued;
 }
 
 /**
  * The newest first, each with its size and its time in the user's words.
  * @returns {Promise<(SavedWork & { bytes: number, when: string })[]>}
  */
-export function listWork() {
+export async function listWork() {
+  // Full storage must still be listed, so that the user can make room.
+  await storeNotes().catch(() => {});
   return withStore((store) =>
     store("readonly", async (objects) => {
       const all = (await allWork(objects)).sort((a, b) => b.saved - a.saved);
@@ -116,6 +148,7 @@ export function storedTable(id) {
 
 /** @param {string} [id] Without one, all work is deleted. */
 export function deleteWork(id) {
+  for (const { work } of readNotes()) if (id === undefined || id === work.id) dropNote(work.id);
   return inTransaction((objects) => {
     objects.delete(id === undefined ? within("work") : `work/${id}`);
     return dropUnusedTables(objects);

@@ -46,7 +46,8 @@ impl<'a> Question<'a> {
             Some(names) => once_each(names.iter().map(position).collect::<Result<_, _>>()?),
             None => (0..inputs.len()).filter(|&input| inputs[input].numbers().is_some()).collect(),
         };
-        let (target, subject) = as_numbers(&table.columns()[target], options.positive.as_deref())?;
+        let (target, subject) =
+            as_numbers(crew, &table.columns()[target], options.positive.as_deref()).await?;
         if by.is_empty() {
             return Err(Error::NoNumbers);
         }
@@ -70,14 +71,18 @@ fn once_each(indices: Vec<usize>) -> Vec<usize> {
 }
 
 /// The target itself, or 1 for its positive class and 0 for the others.
-fn as_numbers<'a>(target: &'a Column, positive: Option<&str>) -> Result<(Cow<'a, Column>, Subject), Error> {
+async fn as_numbers<'a>(
+    crew: Crew<'_>,
+    target: &'a Column,
+    positive: Option<&str>,
+) -> Result<(Cow<'a, Column>, Subject), Error> {
     let name = || target.name.clone();
     if (0..target.rows()).all(|row| target.is_missing(row)) {
         return Err(Error::EmptyTarget(name()));
     }
     let classes = match (&target.values, positive) {
         (Values::Number(_), None) => return Ok((Cow::Borrowed(target), Subject::column(&target.name))),
-        _ => target.to_kind(Kind::Category),
+        _ => target.to_kind(Kind::Category, crew).await,
     };
     let Values::Category { labels, codes } = &classes.values else { unreachable!("they were converted") };
     let counts = classes.label_counts();

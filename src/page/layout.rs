@@ -22,8 +22,8 @@ pub fn page(app: App) -> AnyView {
                     {shown(app, &[Panel::Question], setup::columns_section)}
                     {shown(app, &[Panel::Settings], setup::settings_section)}
                 </div>
-                {shown(app, &[Panel::Plot], plot)}
-                {shown(app, &[Panel::Run, Panel::Findings, Panel::Tools], findings::panel)}
+                {ui::next_turn(move || shown(app, &[Panel::Plot], plot))}
+                {ui::next_turn(move || shown(app, &[Panel::Run, Panel::Findings, Panel::Tools], findings::panel))}
             </div>
         </main>
     }

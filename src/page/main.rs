@@ -31,6 +31,7 @@ fn main() {
     leptos::mount::mount_to_body(|| {
         let app = App::new();
         appearance::follow(app);
+        later::on_arrival(later::Later::find_math_fonts);
         if embed::is_embedded() {
             return vec![later::failure(), later::view(move |later| later.embedded_page(app))];
         }
@@ -38,6 +39,7 @@ fn main() {
         site::store_after_first_answer(app);
         later::want_on_use();
         saving::start(app);
-        vec![layout::page(app)]
+        // Building the page in a later turn lets storage and the first table get under way meanwhile.
+        vec![ui::next_turn(move || layout::page(app))]
     });
 }

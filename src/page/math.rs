@@ -35,6 +35,21 @@ pub fn typeset(formula: &str) -> AnyView {
         .into_any()
 }
 
+/// Has the browser find its fonts for mathematics, a few signs at a time. All at once, and while a search
+/// keeps the machine busy, that blocks the page.
+pub fn find_fonts() {
+    leptos::task::spawn_local(async {
+        for sample in ["1", "x", "y - 1", "2*z", "t^2", "sin(a)/b"] {
+            slopewise::worker::give_way().await;
+            let math = element(&Math::Group("math", parse(sample).expect("these are formulas").typeset()));
+            math.set_class_name("unseen");
+            _ = document().body().map(|body| body.append_child(&math));
+            math.get_bounding_client_rect();
+            math.remove();
+        }
+    });
+}
+
 /// Adds `math` to the last piece. If it is too long for a line, each of its operators starts another.
 fn break_up(math: Math, pieces: &mut Vec<Vec<Math>>) {
     let is_long = letters(&math) > LONGEST_PIECE;

@@ -4,7 +4,7 @@ use js_sys::{Object, Promise, Reflect};
 use serde::Deserialize;
 use slopewise::protocol::Task;
 use slopewise::table::Table;
-use slopewise::worker::{from_js, to_js};
+use slopewise::worker::{from_js, give_way, to_js};
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 use wasm_bindgen::prelude::*;
@@ -83,25 +83,26 @@ fn start_untyped(
         let listen = listen.clone();
         Closure::<dyn Fn(JsValue)>::new(move |value| listen(report(value))).into_js_value()
     };
-    let fields = [
+    let make_room = |bytes| wasm_bindgen_futures::future_to_promise(make_room(bytes));
+    let job = start_job(&object_of(&[
         ("task", task.into()),
         ("options", options),
-        ("table", order.table.map_or(JsValue::UNDEFINED, packed)),
+        ("table", order.table.map_or(JsValue::UNDEFINED, source_of)),
         ("keep", order.table.is_some().into()),
         ("file", order.file.map_or(JsValue::UNDEFINED, Into::into)),
         ("workers", if order.shared { JsValue::UNDEFINED } else { 1.into() }),
         ("scales", order.scales.into()),
         ("onProgress", callback(|value| Report::Progress(from_js(value).expect("the pool sends progress")))),
         ("onPartial", callback(Report::Partial)),
-    ];
-    let object = Object::new();
-    for (name, value) in fields {
-        Reflect::set(&object, &name.into(), &value).expect("the object is plain");
-    }
-    let job = start_job(&object);
+        ("makeRoom", Closure::<dyn Fn(usize) -> Promise>::new(make_room).into_js_value()),
+    ]));
+    let table = order.table.cloned();
     let result = wasm_bindgen_futures::JsFuture::from(job.result());
     wasm_bindgen_futures::spawn_local(async move {
-        match result.await.map_err(JsCast::unchecked_into::<js_sys::Error>) {
+        let result = result.await;
+        // Until now the pool may have needed to copy it.
+        drop(table);
+        match result.map_err(JsCast::unchecked_into::<js_sys::Error>) {
             Ok(output) => listen(Report::Done(output)),
             Err(error) if error.name() == "AbortError" => {}
             Err(error) => listen(Report::Failed(error.message().into())),
@@ -110,13 +111,43 @@ fn start_untyped(
     job
 }
 
+fn object_of(fields: &[(&str, JsValue)]) -> Object {
+    let object = Object::new();
+    for (name, value) in fields {
+        Reflect::set(&object, &(*name).into(), value).expect("the object is plain");
+    }
+    object
+}
+
 /// The same object for the same table, which is how the pool knows that a worker already has it.
-fn packed(table: &Arc<Table>) -> JsValue {
+fn source_of(table: &Arc<Table>) -> JsValue {
     thread_local!(static LAST: RefCell<(Weak<Table>, JsValue)> = RefCell::default());
-    LAST.with_borrow_mut(|(last, object)| {
+    LAST.with_borrow_mut(|(last, source)| {
         if !std::ptr::eq(last.as_ptr(), Arc::as_ptr(table)) {
-            (*last, *object) = (Arc::downgrade(table), to_js(&**table));
+            *last = Arc::downgrade(table);
+            let (held, columns) = (last.clone(), table.columns().len());
+            let copy = move |index: usize| to_js(&held.upgrade().expect("its job holds it").columns()[index]);
+            *source = object_of(&[
+                ("bytes", (size_of::<f64>() * columns * table.rows()).into()),
+                ("columns", columns.into()),
+                ("copy", Closure::<dyn Fn(usize) -> JsValue>::new(copy).into_js_value()),
+            ])
+            .into();
         }
-        object.clone()
+        source.clone()
     })
+}
+
+/// Grows the memory a little at a time. Growing it takes several times as long as copying a result into it,
+/// and would block the page.
+async fn make_room(bytes: usize) -> Result<JsValue, JsValue> {
+    const STEP_BYTES: usize = 4_000_000;
+    // A column passes through a buffer on its way in.
+    let mut room = Vec::with_capacity(bytes + bytes / 8);
+    while room.len() < room.capacity() {
+        give_way().await;
+        room.resize(room.capacity().min(room.len() + STEP_BYTES), 1_u8);
+    }
+    std::hint::black_box(room);
+    Ok(JsValue::UNDEFINED)
 }

@@ -26,7 +26,8 @@ tasks! {
     "sampleFunction": Sampling => Table = |sampling, call| sampling.sample(call.crew).await?;
     "computeColumn": ComputedColumn => Column = |column, call| column.compute(call.table, call.crew).await?;
     "profileColumns": ProfileColumns => Vec<Profile> = |_, call| profiles(call.table, call.crew).await;
-    "changeKind": ChangeKind => Column = |change, call| call.table.column(&change.column)?.to_kind(change.kind);
+    "changeKind": ChangeKind => Column =
+        |change, call| call.table.column(&change.column)?.to_kind(change.kind, call.crew).await;
     "writeCsv": WriteCsv => ByteBuf = |task, call| call.table.write_csv(&task.dates, call.crew).await.into_bytes().into();
 }
 

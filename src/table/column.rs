@@ -1,6 +1,7 @@
 //! One named column.
 
 use super::{coding::Coding, read::value_of, write::number_text};
+use crate::crew::Crew;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -81,10 +82,10 @@ impl Column {
     }
 
     /// The same cells as the given kind. A label that is neither a number nor a date becomes missing.
-    pub fn to_kind(&self, kind: Kind) -> Self {
+    pub async fn to_kind(&self, kind: Kind, crew: Crew<'_>) -> Self {
         match (&self.values, kind) {
             (Values::Number(values), Kind::Category) => {
-                Self { name: self.name.clone(), values: labeled(values) }
+                Self { name: self.name.clone(), values: labeled(values, crew).await }
             }
             (Values::Category { labels, codes }, Kind::Number) => {
                 let values: Vec<_> = labels.iter().map(|label| value_of(label)).collect();
@@ -108,15 +109,25 @@ impl Column {
 }
 
 /// Numbers as categories. Each different one is spelled out only once.
-fn labeled(values: &[f64]) -> Values {
+async fn labeled(values: &[f64], crew: Crew<'_>) -> Values {
+    const BREATH_ROWS: usize = 1 << 15;
     let (mut indices, mut texts) = (FxHashMap::default(), Vec::new());
-    let index = |value: &f64| {
+    let mut index = |value: &f64| {
         let value = value + 0.0; // Adding zero makes −0 and 0 one label.
         *indices.entry(value.to_bits()).or_insert_with(|| {
             texts.push(value.is_finite().then(|| number_text(value)));
             texts.len() as u32 - 1
         })
     };
-    let rows = values.iter().map(index).collect();
-    Coding::new(&texts.iter().map(Option::as_deref).collect::<Vec<_>>()).values(rows)
+    let mut rows = Vec::with_capacity(values.len());
+    for piece in values.chunks(BREATH_ROWS) {
+        rows.extend(piece.iter().map(&mut index));
+        crew.breathe().await;
+    }
+    let texts: Vec<_> = texts.iter().map(Option::as_deref).collect();
+    let mut coding = Coding::new(&texts);
+    while coding.advance() {
+        crew.breathe().await;
+    }
+    coding.values(rows)
 }

@@ -17,6 +17,12 @@ extern "C" {
     fn now() -> f64;
 }
 
+#[wasm_bindgen(raw_module = "#www/pool/turn.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = giveWay)]
+    fn next_turn() -> Promise;
+}
+
 #[wasm_bindgen(raw_module = "#www/pool/peers.js")]
 extern "C" {
     type Peers;
@@ -95,7 +101,7 @@ impl Link for WorkerLink {
     fn breathe(&self) -> LocalBoxFuture<'_, ()> {
         async {
             if now() - self.turn_began.get() > TURN_MS {
-                read_messages().await;
+                give_way().await;
                 self.begin_turn().await;
             }
         }
@@ -120,11 +126,7 @@ impl Link for WorkerLink {
     }
 }
 
-/// Goes to the back of the worker's queue. A timer would do, but browsers delay timers.
-pub async fn read_messages() {
-    let channel = web_sys::MessageChannel::new().expect("workers have message channels");
-    let heard = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
-    channel.port2().post_message(&JsValue::NULL).expect("null can be sent");
-    wasm_bindgen_futures::JsFuture::from(heard).await.ok();
-    channel.port1().close();
+/// Lets the thread read its messages, and a page draw itself.
+pub async fn give_way() {
+    wasm_bindgen_futures::JsFuture::from(next_turn()).await.ok();
 }

@@ -15,6 +15,12 @@ pub type JobId = u32;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
+    /// The next job's table follows, a few columns at a time. With `keep`, it replaces the kept table.
+    Table {
+        job: JobId,
+        keep: bool,
+    },
+    Columns(#[serde(with = "preserve")] JsValue),
     Start(Start),
     Pause {
         job: JobId,
@@ -39,9 +45,7 @@ pub struct Start {
     pub began: Option<f64>,
     #[serde(with = "preserve")]
     pub options: JsValue,
-    /// With `keep`, this replaces the kept table; undefined means the kept one.
-    #[serde(with = "preserve")]
-    pub table: JsValue,
+    /// Whether the job is on the kept table.
     pub keep: bool,
     #[serde(with = "preserve")]
     pub file: JsValue,

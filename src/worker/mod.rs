@@ -1,6 +1,6 @@
 //! Runs tasks inside a web worker, several at a time, each giving way to the others as it breathes.
 //!
-//! `www/pool/pool.js` is the other end of the messages.
+//! `www/pool/member.js` is the other end of the messages.
 
 mod assignment;
 mod file;
@@ -8,12 +8,12 @@ mod link;
 mod messages;
 
 use crate::protocol::Failure;
-use crate::table::Table;
+use crate::table::{Column, Table};
 use assignment::Finder;
 pub use assignment::{Assignment, Runner};
 use futures::future::{AbortHandle, abortable};
 use link::WorkerLink;
-pub use link::read_messages;
+pub use link::give_way;
 use messages::{JobId, Reply, Request, Start};
 pub use messages::{from_js, to_js};
 use std::{cell::RefCell, rc::Rc};
@@ -28,6 +28,8 @@ struct Worker {
     jobs: Rc<RefCell<Vec<Job>>>,
     /// The page's table, so that it isn't sent again with each request.
     kept: Rc<Table>,
+    /// A job, and the columns of its table that have arrived.
+    arriving: Option<(JobId, Result<Vec<Column>, String>)>,
     resting: bool,
 }
 
@@ -41,7 +43,8 @@ struct Job {
 /// Answers the worker's messages from now on.
 pub fn serve(find: Finder) {
     std::panic::set_hook(Box::new(|panic| Reply::Crashed { message: panic.to_string() }.send()));
-    let mut worker = Worker { find, jobs: Rc::default(), kept: Rc::default(), resting: false };
+    let mut worker =
+        Worker { find, jobs: Rc::default(), kept: Rc::default(), arriving: None, resting: false };
     let listener = Closure::<dyn FnMut(_)>::new(move |event: web_sys::MessageEvent| {
         worker.receive(from_js(event.data()).expect("the pool sends only requests"));
     });
@@ -55,7 +58,24 @@ impl Worker {
             Request::Rest(resting) => self.resting = resting,
             Request::Stop { job } => {
                 self.with_job(job, |job| job.abort.abort());
+                self.arriving.take_if(|(owner, _)| *owner == job);
                 Reply::Stopped { job }.send();
+            }
+            Request::Table { job, keep } => {
+                if keep {
+                    self.kept = Rc::default(); // Frees the old table before the new one needs the room.
+                }
+                self.arriving = Some((job, Ok(Vec::new())));
+            }
+            Request::Columns(parcel) => {
+                if let Some((_, so_far)) = &mut self.arriving
+                    && let Ok(columns) = so_far
+                {
+                    match from_js::<Vec<Column>>(parcel) {
+                        Ok(more) => columns.extend(more),
+                        Err(message) => *so_far = Err(message),
+                    }
+                }
             }
             Request::Start(start) => {
                 let job = start.job;
@@ -76,10 +96,10 @@ impl Worker {
         }
     }
 
-    fn start(&mut self, mut start: Start) -> Result<(), Failure> {
+    fn start(&mut self, start: Start) -> Result<(), Failure> {
         let job = start.job;
         let link = Rc::new(WorkerLink::new(&start));
-        let table = self.table_for(&mut start)?;
+        let table = self.table_for(&start)?;
         let (work, abort) =
             abortable(Assignment { start, table, file: Vec::new(), link: link.clone() }.carry_out(self.find));
         let jobs = self.jobs.clone();
@@ -95,15 +115,11 @@ impl Worker {
         Ok(())
     }
 
-    fn table_for(&mut self, start: &mut Start) -> Result<Rc<Table>, Failure> {
-        let sent = std::mem::take(&mut start.table);
-        if sent.is_undefined() {
+    fn table_for(&mut self, start: &Start) -> Result<Rc<Table>, Failure> {
+        let Some((_, columns)) = self.arriving.take().filter(|(owner, _)| *owner == start.job) else {
             return Ok(if start.keep { self.kept.clone() } else { Rc::default() });
-        }
-        if start.keep {
-            self.kept = Rc::default(); // Frees the old table before the new one needs the room.
-        }
-        let table = Rc::new(from_js::<Table>(sent)?);
+        };
+        let table = Rc::new(Table::new(columns?)?);
         if start.keep {
             self.kept = table.clone();
         }

@@ -45,6 +45,34 @@ test("a job whose worker crashes is run again on a new one, with the same result
   expect(api.workers()).not.toContain(victim);
 });
 
+test("a worker that can't hear Stop is replaced, and the calls behind it go on", async ({ api }) => {
+  const [stuck] = api.workers();
+  await stuck.evaluate(() => {
+    Blob.prototype.arrayBuffer = () => {
+      for (;;);
+    };
+  });
+  const derivative = await api.evaluate(async () => {
+    const signal = AbortSignal.timeout(300);
+    await window.slopewise.readTable(new Blob(["x,y\n1,2"]), { signal }).catch(() => {});
+    return window.slopewise.differentiate("x^2", "x");
+  });
+  expect(derivative).toBe("2*x");
+});
+
+test("large tables that are sent at once don't mix, even if one is given up", async ({ api }) => {
+  const sums = await api.evaluate(async () => {
+    const { evaluate, findDirections } = window.slopewise;
+    const column = (name, value) => ({ name, kind: "number", values: new Float64Array(600_000).fill(value) });
+    const table = (value) => ({ columns: [column("a", value), column("b", value), column("c", value)] });
+    const first = evaluate("a + b + c", table(1));
+    findDirections(table(2), { target: "a", signal: AbortSignal.timeout(1) }).catch(() => {});
+    const values = await Promise.all([first, evaluate("a + b + c", table(3))]);
+    return values.map((column) => column.at(-1));
+  });
+  expect(sums).toEqual([3, 9]);
+});
+
 test("a malformed call is refused with its cause, and the next one works", async ({ api }) => {
   const messages = await api.evaluate(async () => {
     const { slopewise, cars } = window;

@@ -45,6 +45,33 @@ test("work survives a reload and a closed tab, with its results", async ({ page,
   await expectSaved(later, ["harvest.csv"]);
 });
 
+test("the last change before a reload or a close is kept, however late", async ({ page, context }) => {
+  const chooseAndLeave = (value, leave) =>
+    target(page).evaluate(
+      (select, [value, leave]) => {
+        // As in a closing tab, no transaction will finish.
+        const stalled = new Proxy({}, { get: () => () => ({}) });
+        IDBDatabase.prototype.transaction = () => ({ objectStore: () => stalled });
+        select.value = value;
+        select.dispatchEvent(new Event("change", { bubbles: true }));
+        if (leave) location.reload();
+      },
+      [value, leave],
+    );
+  await openApp(page);
+  await openOwn(page, "harvest");
+  await expectSaved(page, ["harvest.csv"]);
+  await Promise.all([page.waitForEvent("load"), chooseAndLeave("x", true)]);
+  await expect(target(page)).toHaveValue("x");
+
+  const later = await context.newPage();
+  await chooseAndLeave("harvest", false);
+  await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
+  await openApp(later);
+  await expect(target(later)).toHaveValue("harvest");
+  await expectSaved(later, ["harvest.csv"]);
+});
+
 test("two tabs keep their own work, even when they began from the same", async ({ page, context }) => {
   await openApp(page);
   await openOwn(page, "harvest");

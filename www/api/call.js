@@ -23,7 +23,7 @@ import { startJob } from "../pool/index.js";
  * @property {(progress: Progress<Result>) => void} [onProgress]
  */
 
-/** @import { PackedCategory, PackedColumn, PackedTable } from "../pool/pool.js" */
+/** @import { PackedCategory, PackedColumn, PackedTable, TableSource } from "../pool/pool.js" */
 
 const MISSING = 0xffffffff;
 
@@ -51,7 +51,7 @@ export async function call(task, options = {}, context = {}) {
   const job = startJob({
     task,
     options: withoutUndefined(rest),
-    table: "table" in context ? packTable(table) : undefined,
+    table: "table" in context ? sourceOf(table) : undefined,
     file,
     workers: shared ? workers : 1,
     scales,
@@ -128,13 +128,26 @@ function mapped(numbers, convert) {
 
 /**
  * @param {Table | undefined} table
- * @returns {PackedTable}
+ * @returns {TableSource}
  */
-export function packTable(table) {
+function sourceOf(table) {
   if (!Array.isArray(table?.columns)) {
     throw new Error("The table must be an object with a list of columns, such as readTable() resolves to.");
   }
-  return { columns: table.columns.map(packColumn) };
+  const packed = table.columns.map(packColumn);
+  const cells = table.columns.reduce((sum, column) => sum + column.values.length, 0);
+  return { bytes: 8 * cells, columns: packed.length, copy: (index) => copyOf(packed[index]) };
+}
+
+/**
+ * @param {PackedColumn} column
+ * @returns {PackedColumn}
+ */
+function copyOf({ name, values }) {
+  if ("number" in values) return { name, values: { number: values.number.slice() } };
+  const { labels, codes } = values.category;
+  const category = { labels: { ...labels, lengths: labels.lengths.slice() }, codes: codes.slice() };
+  return { name, values: { category } };
 }
 
 /**

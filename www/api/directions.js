@@ -158,6 +158,15 @@ function signOf(mark) {
 const SIGN_BYTES = Uint8Array.from({ length: 256 }, (_, mark) => signOf(mark).charCodeAt(0));
 
 /**
+ * Overwrites the marks. A plain loop is several times as fast as `map`.
+ * @param {Uint8Array} marks
+ */
+function signsOf(marks) {
+  for (let row = 0; row < marks.length; row++) marks[row] = SIGN_BYTES[marks[row]];
+  return new TextDecoder().decode(marks);
+}
+
+/**
  * @param {any} found A `directions::Directions`.
  * @returns {Directions}
  */
@@ -188,7 +197,7 @@ function unpackInput({ slopes, marks, counts, doubts, summary, model, ruleList }
   });
   return {
     slopes: unpackNumbers(slopes),
-    signs: new TextDecoder().decode(marks.map((/** @type {number} */ mark) => SIGN_BYTES[mark])),
+    signs: signsOf(marks),
     counts: { "+": counts[0], "-": counts[1], 0: counts[2], "?": counts[3] },
     doubts,
     summary,

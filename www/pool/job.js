@@ -1,11 +1,12 @@
 // One task on its crew of workers. Invariant: once it has ended, its callbacks are never called again.
 
-/** @import { Member, Order, Pool, Reply } from "./pool.js" */
+/** @import { Member } from "./member.js" */
+/** @import { Order, Pool, Reply } from "./pool.js" */
 
+import { bytesIn } from "./buffers.js";
 import { connect } from "./peers.js";
-import { bytesIn } from "./pool.js";
 
-/** Copying a larger table to all the workers in one go would hold up the page. */
+/** A larger table or result takes a while to copy. */
 const LARGE_BYTES = 10e6;
 
 let lastId = 0;
@@ -68,17 +69,14 @@ export class Job {
     if (this.#state === "ended") return;
     const job = (this.#id = ++lastId);
     this.#crew = crew;
-    const isLarge = bytesIn(this.#order.table) > LARGE_BYTES;
     const ports = connect(crew.length);
     // Copying a large table takes a good share of a short time budget, so the job's clock counts it.
-    const began = isLarge ? Date.now() : undefined;
-    for (const [rank, member] of crew.entries()) {
-      if (isLarge) await new Promise((resolve) => setTimeout(resolve));
-      // The crew may have been disbanded meanwhile.
-      if (this.#crew[rank] !== member || this.#id !== job) return;
-      const seat = { job, rank, peers: ports[rank], began };
-      member.start(seat, this.#order, (reply) => this.#receive(rank, reply));
-    }
+    const began = (this.#order.table?.bytes ?? 0) > LARGE_BYTES ? Date.now() : undefined;
+    const start = (/** @type {Member} */ member, /** @type {number} */ rank) =>
+      member.start({ job, rank, peers: ports[rank], began }, this.#order, (reply) =>
+        this.#receive(rank, reply),
+      );
+    await Promise.all(crew.map(start));
     if (this.#state === "paused") this.pause();
   }
 
@@ -94,14 +92,22 @@ export class Job {
         if (this.#state === "stepping") this.pause();
         return this.#order.onPartial?.(reply.output);
       case "done":
-        if (rank > 0) return;
-        this.#resolve(reply.output);
-        return this.#end();
+        return rank === 0 && this.#finish(reply.output).catch((error) => this.#fail(error));
       case "failed":
         return this.#fail(new Error(reply.message));
       case "crashed":
         return this.#recover(reply.message);
+      case "replaced":
+        return this.#restart();
     }
+  }
+
+  /** @param {unknown} output */
+  async #finish(output) {
+    this.#end();
+    const bytes = bytesIn(output);
+    if (bytes > LARGE_BYTES) await this.#order.makeRoom?.(bytes);
+    this.#resolve(output);
   }
 
   /**
@@ -114,6 +120,10 @@ export class Job {
       return;
     }
     this.#crashedBefore = true;
+    this.#restart();
+  }
+
+  #restart() {
     this.#disband();
     this.#start().catch((error) => this.#fail(error));
   }

@@ -1,17 +1,9 @@
-// Sends a worker's replies to the pool.
+import { buffersIn } from "./buffers.js";
 
 /**
- * The reply's columns are fresh copies of the worker's own, so they are handed over, not copied again.
+ * Sends a worker's reply to the pool.
  * @param {object} reply
  */
 export function sendReply(reply) {
-  /** @type {Transferable[]} */
-  const transfer = [];
-  /** @param {unknown} value */
-  const collect = (value) => {
-    if (value instanceof Uint8Array) transfer.push(value.buffer);
-    else if (value && typeof value === "object") Object.values(value).forEach(collect);
-  };
-  collect(reply);
-  self.postMessage(reply, { transfer });
+  self.postMessage(reply, { transfer: buffersIn(reply) });
 }

@@ -18,6 +18,17 @@ pub struct Frame {
     pub window: Window,
 }
 
+/// Every `turns`th mark, from number `turn` on, which is a fair sample even of sorted rows.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub turn: usize,
+    pub turns: usize,
+}
+
+impl Share {
+    pub const ALL: Self = Self { turn: 0, turns: 1 };
+}
+
 impl Rect {
     pub fn around([x, y]: Point, [width, height]: Point) -> Self {
         Self { left: x - width / 2.0, top: y - height / 2.0, width, height }
@@ -113,20 +124,32 @@ impl Frame {
     }
 
     /// Calls `visit` with the index and the pixel of each mark in view.
+    pub fn visit(&self, marks: &Marks, visit: &mut dyn FnMut(usize, f64, f64)) {
+        self.visit_some(marks, Share::ALL, usize::MAX, visit);
+    }
+
+    /// The same for the first `most` of those in a share.
     ///
     /// This runs over a million rows in a page that is optimized for size, hence the plain loop.
-    pub fn visit(&self, marks: &Marks, visit: &mut dyn FnMut(usize, f64, f64)) {
+    pub fn visit_some(
+        &self,
+        marks: &Marks,
+        share: Share,
+        mut most: usize,
+        visit: &mut dyn FnMut(usize, f64, f64),
+    ) {
         let [across, up] = self.window;
         let (scale_x, scale_y) = (self.rect.width / across.length(), self.rect.height / up.length());
         let (points, kinds, bottom) = (&marks.points[..], &marks.kinds[..], self.rect.bottom());
-        let mut index = 0;
-        while index < points.len() {
+        let mut index = share.turn;
+        while index < points.len() && most > 0 {
             let [x, y] = points[index];
             let in_view = across.low <= x && x <= across.high && up.low <= y && y <= up.high;
             if in_view && kinds[index] != Marks::HIDDEN {
                 visit(index, self.rect.left + (x - across.low) * scale_x, bottom - (y - up.low) * scale_y);
+                most -= 1;
             }
-            index += 1;
+            index += share.turns;
         }
     }
 

@@ -25,7 +25,7 @@ mod view;
 pub use axis::{Axis, Scale, rounded};
 pub use charts::{learning_scene, pareto_scene, slope_scene};
 pub use diagram::{Diagram, Layout, Node};
-pub use frame::{Frame, Rect};
+pub use frame::{Frame, Rect, Share};
 pub use overlay::Overlay;
 pub use painting::{Brush, CLASS_NAMES, blank_painting, dab};
 pub use plane::{Held, Plane};

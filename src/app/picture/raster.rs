@@ -1,6 +1,6 @@
 //! Paints what is too dense for a canvas's paths, point clouds and sheets, into pixels.
 
-use super::{Frame, Marks};
+use super::{Frame, Marks, Share};
 use crate::survey::Grid;
 
 pub type Rgb = [u8; 3];
@@ -47,18 +47,23 @@ impl Raster {
         Self { width, pixels }
     }
 
-    /// Draws each mark as a dot `side` pixels wide, in its kind's color. Where dots overlap, their
-    /// colors blend and grow more solid, so that density shows. The frame's box starts at zero.
-    pub fn of_cloud(frame: &Frame, marks: &Marks, colors: &[u32], side: usize) -> Self {
+    /// Clear, with room for dots `side` pixels wide all over a frame whose box starts at zero.
+    pub fn for_dots(frame: &Frame, side: usize) -> Self {
         let (width, height) = (frame.rect.width as usize + side, frame.rect.height as usize + side);
+        Self { width, pixels: vec![0; width * height] }
+    }
+
+    /// Draws each mark in a share as a dot in its kind's color. Where dots overlap, their colors blend and grow
+    /// more solid, so that density shows.
+    pub fn add_dots(&mut self, frame: &Frame, marks: &Marks, share: Share, colors: &[u32]) {
+        let (width, side) = (self.width, self.width - frame.rect.width as usize);
         let mut dot = Vec::new();
         for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
             let is_corner = side > 3 && x % (side - 1) == 0 && y % (side - 1) == 0;
             dot.extend((!is_corner).then_some(y * width + x));
         }
-        let mut pixels = vec![0u32; width * height];
-        let (target, kinds, dot) = (&mut pixels[..], &marks.kinds[..], &dot[..]);
-        frame.visit(marks, &mut |index, x, y| {
+        let (target, kinds, dot) = (&mut self.pixels[..], &marks.kinds[..], &dot[..]);
+        frame.visit_some(marks, share, usize::MAX, &mut |index, x, y| {
             let (color, corner) = (colors[kinds[index] as usize], y as usize * width + x as usize);
             let mut part = 0;
             while part < dot.len() {
@@ -67,7 +72,6 @@ impl Raster {
                 part += 1;
             }
         });
-        Self { width, pixels }
     }
 }
 
@@ -90,7 +94,9 @@ mod tests {
         let points = vec![[0.0, 1.0], [1.0, 0.0], [1.0, 0.0], [2.0, 0.5]];
         let marks = Marks::alike(points.into(), Mark::of_class(0));
         let color = pixel([200, 100, 0], 0.5);
-        let raster = Raster::of_cloud(&Frame { rect, window: [Span::UNIT; 2] }, &marks, &[color], 2);
+        let frame = Frame { rect, window: [Span::UNIT; 2] };
+        let mut raster = Raster::for_dots(&frame, 2);
+        (0..2).for_each(|turn| raster.add_dots(&frame, &marks, Share { turn, turns: 2 }, &[color]));
         assert_eq!(raster.pixels.iter().filter(|&&pixel| pixel != 0).count(), 8);
         assert_eq!(raster.pixels[0], color);
         assert_eq!(raster.pixels[35].to_le_bytes(), [200, 100, 0, 190]);

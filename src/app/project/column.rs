@@ -8,6 +8,8 @@ use std::borrow::Cow;
 
 /// Longer columns are packed, which is ten times as fast.
 const MOST_ROWS_SPELLED_OUT: usize = 2000;
+/// A multiple of three, so that the pieces' base64 joins up.
+const PIECE_ROWS: usize = 3 << 16;
 
 /// With `labels`, each number is the index of one. Missing is null, or NaN where packed.
 #[derive(Default, Serialize, Deserialize)]
@@ -18,14 +20,15 @@ struct StoredColumn<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     numbers: Option<Vec<Option<f64>>>,
     /// Little-endian doubles in base64.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing)]
     packed: Option<String>,
     /// Adler-32 of the packed bytes, since any bytes at all would pass for numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<u32>,
 }
 
-pub fn column_line(column: &Column) -> String {
+/// The line in pieces, each of which is quick to make.
+pub fn column_line(column: &Column) -> impl Iterator<Item = String> {
     let mut stored = StoredColumn { name: column.name.as_str().into(), ..StoredColumn::default() };
     let values: Cow<[f64]> = match &column.values {
         Values::Number(values) => values.into(),
@@ -35,14 +38,24 @@ pub fn column_line(column: &Column) -> String {
         }
     };
     // JSON has no infinity.
-    if values.len() <= MOST_ROWS_SPELLED_OUT && !values.iter().any(|value| value.is_infinite()) {
-        stored.numbers = Some(values.iter().copied().map(Some).collect());
+    let is_packed = values.len() > MOST_ROWS_SPELLED_OUT || values.iter().any(|value| value.is_infinite());
+    const { assert!(cfg!(target_endian = "little")) };
+    if is_packed {
+        stored.checksum = Some(checksum(bytemuck::cast_slice(&values)));
     } else {
-        const { assert!(cfg!(target_endian = "little")) };
-        let bytes = bytemuck::cast_slice(&values);
-        (stored.packed, stored.checksum) = (Some(STANDARD.encode(bytes)), Some(checksum(bytes)));
+        stored.numbers = Some(values.iter().copied().map(Some).collect());
     }
-    serde_json::to_string(&stored).expect("a column is plain data") + "\n"
+    let mut opening = serde_json::to_string(&stored).expect("a column is plain data");
+    // Base64 needs no escaping, so it is written straight into the object's last field.
+    if is_packed {
+        opening.replace_range(opening.len() - 1.., ",\"packed\":\"");
+    }
+    let starts = (0..if is_packed { values.len() } else { 0 }).step_by(PIECE_ROWS);
+    let piece = move |start: usize| {
+        STANDARD.encode(bytemuck::cast_slice::<_, u8>(&values[start..values.len().min(start + PIECE_ROWS)]))
+    };
+    let closing = if is_packed { "\"}\n" } else { "\n" };
+    [opening].into_iter().chain(starts.map(piece)).chain([closing.into()])
 }
 
 pub fn read(line: &[u8]) -> Result<Column, Error> {

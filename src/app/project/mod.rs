@@ -53,7 +53,7 @@ fn damaged(cause: impl ToString) -> Error {
 
 pub fn write(work: &Work, contents: Contents) -> String {
     let columns = work.table.iter().filter(|_| contents.table).flat_map(|table| table.columns());
-    std::iter::once(head_line(work, contents)).chain(columns.map(column_line)).collect()
+    std::iter::once(head_line(work, contents)).chain(columns.flat_map(column_line)).collect()
 }
 
 pub fn read(project: &[u8]) -> Result<Work, Error> {

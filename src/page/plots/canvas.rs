@@ -1,8 +1,9 @@
 //! Keeps one canvas showing its scene, through changes of size, theme and camera.
 //!
-//! Invariant: it draws at most once a frame, and only after something has changed.
+//! Invariant: it draws at most once a frame, and only after a change or to finish a cloud.
 
 use super::Hooks;
+use super::dots::Draft;
 use super::figure::{Camera, Drawn, draw_scene};
 use super::gestures::{self, Hand};
 use super::pen::Pen;
@@ -34,6 +35,7 @@ pub struct Canvas {
     pub drawn: RefCell<Option<Drawn>>,
     pub hand: RefCell<Hand>,
     theme: RefCell<Option<Rc<Theme>>>,
+    draft: Cell<Option<Draft>>,
     is_due: Cell<bool>,
     is_report_due: Cell<bool>,
     /// Removes the listeners.
@@ -52,6 +54,7 @@ impl Canvas {
             drawn: RefCell::default(),
             hand: RefCell::default(),
             theme: RefCell::default(),
+            draft: Cell::default(),
             is_due: Cell::new(false),
             is_report_due: Cell::new(false),
             leaving: AbortController::new().expect("it takes no arguments"),
@@ -60,6 +63,7 @@ impl Canvas {
         // Drawn at once, or the old picture would be shown stretched for a frame.
         let resized = canvas.callback(|canvas, _| {
             canvas.theme.take();
+            canvas.draft.take();
             canvas.draw();
         });
         canvas
@@ -131,6 +135,11 @@ impl Canvas {
     }
 
     fn redraw(self: &Rc<Self>) {
+        self.draft.take();
+        self.draw_next_frame();
+    }
+
+    fn draw_next_frame(self: &Rc<Self>) {
         if !self.is_due.replace(true) {
             _ = window().request_animation_frame(&self.callback(|canvas, _| {
                 canvas.is_due.set(false);
@@ -154,7 +163,7 @@ impl Canvas {
 
     fn draw(self: &Rc<Self>) {
         if IS_FRAME_FULL.get() {
-            return self.redraw();
+            return self.draw_next_frame();
         }
         let began = js_sys::Date::now();
         self.draw_now();
@@ -169,6 +178,9 @@ impl Canvas {
         let Some(theme) = self.theme().filter(|_| width >= 1.0 && height >= 1.0) else { return };
         self.set_flag("zoomed", camera.window.is_some());
         let pen = Pen::new(&self.element, size, window().device_pixel_ratio(), &theme);
+        // A drawing that has no cloud after all must not keep the draft going.
+        let draft = Cell::new(self.draft.take());
+        pen.draft.set(Some(&draft));
         let room = Rect { left: 0.0, top: 0.0, width, height }.inset(
             0.3 * pen.em,
             0.7 * pen.em,
@@ -179,6 +191,10 @@ impl Canvas {
         let drawn = draw_scene(&pen, &self.scene.borrow(), camera, room, reserved);
         self.drawn.replace(Some(drawn));
         self.report_window();
+        if let Some(draft) = draft.take().filter(|_| pen.draft.get().is_none()) {
+            self.draft.set(Some(draft));
+            self.draw_next_frame();
+        }
     }
 
     /// Each report has the workers redraw what lies behind the rows, so a drag doesn't report every frame.

@@ -1,25 +1,34 @@
 //! Draws rows as marks, and slopes as arrows.
 
+use super::dots::draw_dots;
 use super::pen::Pen;
-use slopewise::app::picture::{Frame, Ink, Mark, Marks, Raster, Rect, Shape, Stroke, pixel};
+use slopewise::app::picture::{Frame, Ink, Mark, Marks, Shape, Share, Stroke};
 use slopewise::survey::{GAP, Point};
 
 /// With more marks than this in view, shapes can't be told apart and paths are too slow: they become dots.
 pub const MOST_SHAPES: usize = 3000;
 /// A large path costs more than several small ones.
 const MARKS_PER_PATH: usize = 16;
-const FAINT: f64 = 0.28;
+/// Dots that are this many pixels apart are as small as dots get, so counting more of them changes nothing.
+const CLOSEST_SPACING: f64 = 2.2;
+pub const FAINT: f64 = 0.28;
 
 pub fn draw_marks(pen: &Pen, frame: &Frame, marks: &Marks) {
     let mut by_kind = vec![Vec::new(); marks.marks.len()];
     let mut count = 0;
-    frame.visit(marks, &mut |index, x, y| {
-        count += 1;
-        if count <= MOST_SHAPES {
-            by_kind[usize::from(marks.kinds[index])].push([x, y]);
-        }
-    });
-    let spacing = (frame.rect.width * frame.rect.height / count.max(1) as f64).sqrt();
+    let area = frame.rect.width * frame.rect.height;
+    frame.visit_some(
+        marks,
+        Share::ALL,
+        MOST_SHAPES + (area / CLOSEST_SPACING.powi(2)) as usize,
+        &mut |index, x, y| {
+            count += 1;
+            if count <= MOST_SHAPES {
+                by_kind[usize::from(marks.kinds[index])].push([x, y]);
+            }
+        },
+    );
+    let spacing = (area / count.max(1) as f64).sqrt();
     if count > MOST_SHAPES {
         return draw_dots(pen, frame, marks, spacing);
     }
@@ -32,26 +41,6 @@ pub fn draw_marks(pen: &Pen, frame: &Frame, marks: &Marks) {
             }
         }
     }
-}
-
-fn draw_dots(pen: &Pen, frame: &Frame, marks: &Marks, spacing: f64) {
-    // Dots have no detail, so they gain nothing from more than about two million pixels.
-    let coarse = (frame.rect.width * frame.rect.height * pen.density * pen.density) > 2e6;
-    let density = if coarse { pen.density / 2.0 } else { pen.density };
-    let side = ((0.45 * spacing).min(0.3 * pen.em) * density).round().max(density.round()).max(1.0);
-    let color = |mark: &Mark| {
-        let ink = if mark.flagged && !mark.faint { Ink::Text } else { mark.ink };
-        pixel(pen.theme.rgb(ink), if mark.faint { FAINT / 2.0 } else { 0.72 })
-    };
-    let colors: Vec<_> = marks.marks.iter().map(color).collect();
-    let Rect { left, top, width, height } = frame.rect;
-    let rect = Rect { left: 0.0, top: 0.0, width: width * density, height: height * density };
-    let raster = Raster::of_cloud(&Frame { rect, ..*frame }, marks, &colors, side as usize);
-    let [left, top] = [left, top].map(|edge| (edge * density - side / 2.0).round() / density);
-    let [width, height] = [raster.width, raster.pixels.len() / raster.width].map(|n| n as f64 / density);
-    pen.context.set_image_smoothing_enabled(false);
-    pen.image(&raster, Rect { left, top, width, height });
-    pen.context.set_image_smoothing_enabled(true);
 }
 
 pub fn draw_shapes(pen: &Pen, mark: Mark, places: &[Point], radius: f64) {

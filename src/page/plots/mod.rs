@@ -4,6 +4,7 @@
 mod canvas;
 mod chart;
 mod diagram;
+mod dots;
 mod figure;
 mod gestures;
 mod legend;

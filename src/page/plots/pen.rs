@@ -1,9 +1,11 @@
 //! Draws lines, boxes, text and pixels on a canvas, in a theme's inks.
 
+use super::dots::Draft;
 use super::theme::Theme;
 use leptos::prelude::document;
 use slopewise::app::picture::{Ink, Raster, Rect, Rgb, Stroke};
 use slopewise::survey::Point;
+use std::cell::Cell;
 use std::f64::consts::{FRAC_PI_2, TAU};
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
@@ -16,6 +18,8 @@ pub struct Pen<'a> {
     pub em: f64,
     /// Device pixels in one unit of length.
     pub density: f64,
+    /// Where a cloud may be left unfinished, if the canvas will draw again.
+    pub draft: Cell<Option<&'a Cell<Option<Draft>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +64,7 @@ impl<'a> Pen<'a> {
         context.set_line_cap("round");
         context.set_line_join("round");
         context.set_text_baseline("middle");
-        let pen = Self { context, theme, em: theme.em, density };
+        let pen = Self { context, theme, em: theme.em, density, draft: Cell::default() };
         pen.fill_rect(
             Rect { left: 0.0, top: 0.0, width: size[0] + 1.0, height: size[1] + 1.0 },
             Ink::Paper,

@@ -63,7 +63,7 @@ fn slide(canvas: &Canvas) -> Option<(String, HtmlCanvasElement)> {
 fn grid_slide(heading: &Scene, parts: &[(Rc<Scene>, Camera)], theme: &Theme) -> HtmlCanvasElement {
     titled(&heading.title, theme, &|pen, room| {
         let room = draw_legend(pen, &heading.legend, room, 0.0);
-        let pen = Pen { em: GRID_EM, context: pen.context.clone(), ..*pen };
+        let pen = Pen { em: GRID_EM, context: pen.context.clone(), draft: Default::default(), ..*pen };
         let (width, height) = (room.width / 2.0, room.height / parts.len().div_ceil(2) as f64);
         for (index, (scene, camera)) in parts.iter().enumerate() {
             let (left, top) =

@@ -1,4 +1,4 @@
-//! Writes and reads projects a line at a time, so that a large table doesn't freeze the page.
+//! Writes and reads projects a piece at a time, so that a large table doesn't freeze the page.
 
 use js_sys::{Array, Date, Uint8Array};
 use slopewise::app::Work;
@@ -14,7 +14,7 @@ const TURN_MS: f64 = 15.0;
 /// Lets the page respond, if this turn has been long enough.
 async fn give_way(turn_began: &mut f64) {
     if Date::now() - *turn_began > TURN_MS {
-        slopewise::worker::read_messages().await;
+        slopewise::worker::give_way().await;
         *turn_began = Date::now();
     }
 }
@@ -28,10 +28,8 @@ pub fn blob_of(text: &str) -> Blob {
 pub async fn write(head: &str, table: Option<&Table>) -> Blob {
     let parts = Array::of1(&blob_of(head));
     let mut turn_began = Date::now();
-    for column in table.iter().flat_map(|table| table.columns()) {
-        let line = project::column_line(column);
-        give_way(&mut turn_began).await;
-        parts.push(&blob_of(&line));
+    for piece in table.iter().flat_map(|table| table.columns()).flat_map(project::column_line) {
+        parts.push(&blob_of(&piece));
         give_way(&mut turn_began).await;
     }
     Blob::new_with_blob_sequence(&parts).expect("blobs make a blob")

@@ -27,7 +27,6 @@ struct Keeper {
     /// A change that waits for the pause to end.
     waiting: Option<Work>,
     is_pausing: bool,
-    was_searching: bool,
     is_storing: bool,
     /// Why the last attempt to store failed.
     failure: Option<String>,
@@ -46,6 +45,8 @@ struct Piece {
     is_changed: bool,
     /// Holds the table until it is stored.
     unstored: Option<Option<Shared<Table>>>,
+    /// The version that is on its way to storage.
+    storing: Option<Saved>,
 }
 
 /// Unless `at_once`, the work on show is left alone until it changes.
@@ -72,7 +73,10 @@ pub fn follow(app: App, at_once: bool) {
             event.prevent_default();
         }
     });
-    window_event_listener_untyped("pagehide", move |_| catch_up(app));
+    window_event_listener_untyped("pagehide", move |_| {
+        catch_up(app);
+        KEEPER.with_borrow(|keeper| keeper.pieces.values().for_each(Piece::leave_note));
+    });
 }
 
 pub fn changed(app: App, work: Work) {
@@ -82,16 +86,13 @@ pub fn changed(app: App, work: Work) {
         KEEPER.with_borrow_mut(|keeper| (keeper.present, keeper.failure) = (Some(work.origin.serial), None));
         return keep(app, &work);
     }
-    let is_searching = work.formulas.status.is_live();
-    let (is_pausing, was_searching) = KEEPER.with_borrow_mut(|keeper| {
+    let is_pausing = KEEPER.with_borrow_mut(|keeper| {
         keeper.waiting = Some(work);
-        (keeper.is_pausing, std::mem::replace(&mut keeper.was_searching, is_searching))
+        std::mem::replace(&mut keeper.is_pausing, true)
     });
     if !is_pausing {
-        keep_and_pause(app);
-    } else if was_searching && !is_searching {
-        // A tab that is closing can't store, so a search's result doesn't wait out the pause.
-        catch_up(app);
+        // Writing to the history lays out the page, which would lengthen the task that has just changed it.
+        set_timeout(move || keep_and_pause(app), Duration::ZERO);
     }
 }
 
@@ -150,9 +151,9 @@ fn keep(app: App, work: &Work) {
             address::fill_entry(&piece.saved, work, piece.is_changed);
         }
         let is_unstored = piece.unstored.is_some();
-        keeper.pieces.retain(|&serial, piece| {
-            piece.unstored.is_some() || app.peek(|state| state.can_return_to(serial))
-        });
+        keeper
+            .pieces
+            .retain(|&serial, piece| piece.is_behind() || app.peek(|state| state.can_return_to(serial)));
         is_unstored && !std::mem::replace(&mut keeper.is_storing, true)
     });
     if must_start {
@@ -168,6 +169,16 @@ impl Keeper {
 }
 
 impl Piece {
+    fn is_behind(&self) -> bool {
+        self.unstored.is_some() || self.storing.is_some()
+    }
+
+    fn leave_note(&self) {
+        if self.is_behind() {
+            storage::leave_note(&self.saved, &self.seen.iter().chain(&self.storing).collect::<Vec<_>>());
+        }
+    }
+
     fn take_in(&mut self, work: &Work) {
         let own_table = work.table.clone().filter(|_| !work.settings.source.is_replayable());
         let table = own_table.as_ref().map(|table| Arc::downgrade(&table.0)).unwrap_or_default();
@@ -200,7 +211,7 @@ impl Piece {
             .seen
             .as_ref()
             .is_some_and(|seen| (&seen.head, &seen.table) == (&self.saved.head, &self.saved.table));
-        if is_worth_storing && (!is_stored || self.unstored.is_some()) {
+        if is_worth_storing && (!is_stored || self.is_behind()) {
             self.unstored = Some(own_table);
         }
     }
@@ -210,7 +221,9 @@ async fn store_all(app: App) {
     let next = |keeper: &mut Keeper| {
         let mut pieces = keeper.pieces.iter_mut();
         let next = pieces.find_map(|(&serial, piece)| {
-            Some((serial, piece.unstored.take()?, piece.saved.clone(), piece.seen.clone()))
+            let table = piece.unstored.take()?;
+            piece.storing = Some(piece.saved.clone());
+            Some((serial, table, piece.saved.clone(), piece.seen.clone()))
         });
         keeper.is_storing = next.is_some();
         next
@@ -219,8 +232,15 @@ async fn store_all(app: App) {
         let result = store(&saved, seen.as_ref(), table).await;
         let failure = result.clone().err();
         let last_failure = KEEPER.with_borrow_mut(|keeper| {
-            if let (Ok(id), Some(piece)) = (result, keeper.pieces.get_mut(&serial)) {
-                (piece.saved.id, piece.seen, piece.has_stored) = (id, Some(saved), true);
+            if let Some(piece) = keeper.pieces.get_mut(&serial) {
+                piece.storing = None;
+                if let Ok(id) = result {
+                    // A tab that was left may come back to life, and then its note is out of date.
+                    if !piece.is_behind() {
+                        storage::drop_note(&saved.id);
+                    }
+                    (piece.saved.id, piece.seen, piece.has_stored) = (id, Some(saved), true);
+                }
             }
             std::mem::replace(&mut keeper.failure, failure.clone())
         });

@@ -15,7 +15,7 @@ pub async fn arrive(app: App) {
     }
     let is_blank = app.peek(|state| state.table.is_none() && !state.is_loading());
     let found = match (address::saved(), link::read(&fragment)) {
-        (Some(saved), linked) => match (load(saved).await, linked) {
+        (Some(saved), linked) => match (load(storage::as_left(saved).await).await, linked) {
             (Err(_), Some(Ok(work))) => Some(Ok((work, None))),
             (loaded, _) => Some(loaded),
         },

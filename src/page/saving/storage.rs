@@ -13,12 +13,22 @@ extern "C" {
     pub fn new_id() -> String;
     #[wasm_bindgen(js_name = saveWork)]
     fn save_work(work: JsValue, seen: JsValue, table: Option<Blob>) -> Promise;
+    #[wasm_bindgen(js_name = storeNotes)]
+    fn store_notes() -> Promise;
     #[wasm_bindgen(js_name = listWork)]
     fn list_work() -> Promise;
     #[wasm_bindgen(js_name = storedTable)]
     fn stored_table(id: &str) -> Promise;
     #[wasm_bindgen(js_name = deleteWork)]
     fn delete_work(id: Option<&str>) -> Promise;
+}
+
+#[wasm_bindgen(raw_module = "#www/unsaved.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = leaveNote)]
+    fn write_note(work: JsValue, seen: JsValue);
+    #[wasm_bindgen(js_name = dropNote)]
+    pub fn drop_note(id: &str);
 }
 
 /// A piece of work, as storage and each entry of the tab's history hold it.
@@ -45,7 +55,19 @@ pub async fn settled(promise: Promise) -> Result<JsValue, String> {
 
 /// Gives the id that was used: a new one, if another tab has changed the work since `seen`.
 pub async fn save(work: &Saved, seen: Option<&Saved>, table: Option<Blob>) -> Result<String, String> {
-    from_js(settled(save_work(to_js(work), seen.map_or(JsValue::NULL, to_js), table)).await?)
+    from_js(settled(save_work(to_js(work), to_js(&seen.as_slice()), table)).await?)
+}
+
+/// Hands work over to the next tab that looks, as one that is closing can't store it.
+pub fn leave_note(work: &Saved, seen: &[&Saved]) {
+    write_note(to_js(work), to_js(&seen));
+}
+
+/// The work as it was when its tab was left, which may be later than the tab's history says.
+pub async fn as_left(work: Saved) -> Saved {
+    let rescued = settled(store_notes()).await.ok();
+    let later = rescued.and_then(|rescued| js_sys::Reflect::get(&rescued, &work.id.as_str().into()).ok());
+    later.and_then(|later| from_js(later).ok()).unwrap_or(work)
 }
 
 /// The newest first.

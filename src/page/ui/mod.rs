@@ -67,6 +67,16 @@ fn any_when(
     live(move || if condition.get() { untrack(&body) } else { ().into_any() })
 }
 
+/// A view that is built once the page has had a chance to respond.
+pub fn next_turn(body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    let is_due = RwSignal::new(false);
+    leptos::task::spawn_local(async move {
+        slopewise::worker::give_way().await;
+        is_due.set(true);
+    });
+    when(move || is_due.get(), body)
+}
+
 /// A view that is built again when something that it read changes. It is smaller than a bare closure,
 /// whose machinery is compiled anew for each use.
 pub fn live(body: impl Fn() -> AnyView + Send + 'static) -> AnyView {
