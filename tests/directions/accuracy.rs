@@ -38,7 +38,7 @@ fn a_hundred_rows_of_a_broken_function_get_fewer_wrong_signs_than_from_first_tri
 }
 
 #[test]
-fn a_noisy_curve_that_levels_off_is_seldom_said_to_turn() {
+fn a_noisy_curve_that_levels_off_is_not_said_to_turn() {
     let curves: [fn(&[f64]) -> f64; 5] = [
         |x| 2.5 * (-(-1.5 * x[0] - 0.7 * x[1]).exp()).exp(),
         |x| (2.0 * x[0] + x[1]).tanh(),
@@ -56,7 +56,27 @@ fn a_noisy_curve_that_levels_off_is_seldom_said_to_turn() {
             assert!(ruled_share(input, Sign::Rises) > 0.6, "{}", input.summary);
         }
     }
-    assert!(turns.len() <= 1, "of 50 inputs: {turns:?}");
+    assert!(turns.is_empty(), "of 50 inputs: {turns:?}");
+}
+
+#[test]
+fn stairs_and_plateaus_are_not_taken_for_waves_but_true_ripples_are() {
+    type Case = (fn(&[f64]) -> f64, [&'static str; 2]);
+    let cases: [Case; 4] = [
+        (|x| (x[0] + x[1]).floor() + 0.2 * x[0] + 0.1 * x[1], ["", ""]),
+        (|x| x[0].floor() + x[1].floor() + 0.15 * (x[0] + x[1]), ["", ""]),
+        (|x| 1.0 / (1.0 + (-3.0 * x[0]).exp()) / (1.0 + (-3.0 * x[1]).exp()), ["", ""]),
+        (|x| x[0] + 0.5 * (3.0 * x[0]).sin() + x[1], ["--", ""]),
+    ];
+    for (seed, (f, falls)) in (0..).zip(cases) {
+        let mut dice = Dice::new(seed);
+        let points = dice.points(1000, 2, 2.0);
+        let found = find(&table_of(&points, |x| f(x) + 0.1 * dice.normal()));
+        for (input, falls) in found.inputs.iter().zip(falls) {
+            assert_eq!(leaf_signs(input).replace(['+', '0', '?'], ""), falls, "{}", input.summary);
+            assert!(ruled_share(input, Sign::Rises) > 0.5, "{}", input.summary);
+        }
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod rows;
 mod sample;
 mod surface;
 mod trend;
+mod turns;
 mod verdict;
 
 use super::batch::{self, Batch};

@@ -8,6 +8,7 @@ use super::local::Blender;
 use super::overlap::DUPLICATE;
 use super::surface::Surface;
 use super::trend::{Kind, Scratch};
+use super::turns;
 use crate::crew::Crew;
 use crate::slopes::{Doubt, Mark, Slope};
 use crate::table::order::quantile;
@@ -25,10 +26,8 @@ const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, STRICTEST];
 const STRICTEST: f64 = 2.5;
 /// An input goes one way if this share of the rows say so beyond doubt, and none says otherwise.
 const ONE_WAY: f64 = 0.25;
-/// A turn that takes more of the rows than this is no overshoot.
-const MINOR_TURN: f64 = 0.25;
-/// A narrower one is asked for no more than one of this share is.
-const NARROWEST_TURN: f64 = 0.08;
+/// An input mostly goes one way if the sum of its slopes is this share of the sum of their sizes.
+const MOSTLY: f64 = 0.5;
 const ROWS_FOR_THRESHOLDS: usize = 300;
 /// A gap is filled with the values of this many other rows in turn.
 const DONORS: usize = 7;
@@ -72,8 +71,8 @@ struct Standard {
     threshold: f64,
     /// 1 or −1 if the target is only ever seen to go that way, and 0 otherwise.
     one_way: f64,
-    /// A slope against that way is in doubt if it is no steeper than this, whatever its strength.
-    faintest_turn: f64,
+    /// Whether a slope against that way is in doubt whatever its strength.
+    has_false_turns: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -92,7 +91,7 @@ impl<'a> Judge<'a> {
             point: Vec::new(),
             reading: Reading::new(inputs),
             scratch: Scratch::default(),
-            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0, faintest_turn: 0.0 }; inputs],
+            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0, has_false_turns: false }; inputs],
             donations: donations.collect(),
         }
     }
@@ -109,9 +108,15 @@ impl<'a> Judge<'a> {
             crew.breathe().await;
         }
         // Patches are local evidence already, and the scatter of classes says little about their slopes.
-        let scatter = if patchwork.is_some() || trend.link.kind == Kind::Odds { 0.0 } else { trend.scatter };
-        for ((standard, sample), role) in self.standards.iter_mut().zip(&samples).zip(&trend.inputs) {
-            *standard = Standard::new(sample, scatter / (role.spread * (trend_rows.len() as f64).sqrt()));
+        let is_trend_alone = patchwork.is_none() && trend.link.kind != Kind::Odds;
+        for (input, sample) in samples.iter().enumerate() {
+            let mut standard = Standard::new(sample);
+            if let Some(way) = standard.way_with_turns(sample).filter(|_| is_trend_alone)
+                && turns::are_doubtful(crew, self.surface, input, way).await
+            {
+                (standard.one_way, standard.has_false_turns) = (way, true);
+            }
+            self.standards[input] = standard;
         }
     }
 
@@ -181,12 +186,12 @@ impl<'a> Judge<'a> {
             _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
             Some(scale) => scale,
         };
-        let Standard { threshold, one_way, faintest_turn } = self.standards[input];
+        let Standard { threshold, one_way, has_false_turns } = self.standards[input];
         let mut slope = self.reading.slopes[input];
         let effect = slope.abs() * role.spread;
         let error = self.reading.variances[input].sqrt() * role.spread;
         let mut strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
-        if one_way * strength < 0.0 && (strength.abs() < STRICTEST || slope.abs() <= faintest_turn) {
+        if one_way * strength < 0.0 && (strength.abs() < STRICTEST || has_false_turns) {
             // A doubtful turn against the input's one direction is most likely a faint slope along it. This is
             // about the mean of what the error leaves possible on that side, but near 0 for a slope near 0.
             (slope, strength) = (-slope / (1.0 + strength * strength), 0.0);
@@ -217,32 +222,30 @@ impl<'a> Judge<'a> {
 }
 
 impl Standard {
-    /// From some rows' slopes and strengths, and the error that a line through all the rows would have.
-    fn new(sample: &[(f64, f64)], line_error: f64) -> Self {
-        let share = |keep: &dyn Fn(f64, f64) -> bool| {
-            sample.iter().filter(|&&(slope, strength)| keep(slope, strength)).count() as f64
-                / sample.len() as f64
+    /// From some rows' slopes and strengths.
+    fn new(sample: &[(f64, f64)]) -> Self {
+        let share = |keep: &dyn Fn(f64) -> bool| {
+            sample.iter().filter(|&&(_, strength)| keep(strength)).count() as f64 / sample.len() as f64
         };
         // The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is
         // low where slopes are near zero only as they cross it, and high where a whole region may be flat.
         let beyond = |threshold: f64| libm::erfc(threshold / std::f64::consts::SQRT_2);
-        let flat = share(&|_, strength| strength.abs() < 1.0) / (1.0 - beyond(1.0));
+        let flat = share(&|strength| strength.abs() < 1.0) / (1.0 - beyond(1.0));
         let is_safe = |&threshold: &f64| {
-            flat * beyond(threshold) <= FALSE_SIGNS * share(&|_, strength| strength.abs() >= threshold)
+            flat * beyond(threshold) <= FALSE_SIGNS * share(&|strength| strength.abs() >= threshold)
         };
         let threshold = THRESHOLDS.into_iter().find(is_safe).unwrap_or(STRICTEST);
-        for one_way in [1.0, -1.0] {
-            // A trend of nearly the right shape overshoots on a plateau and turns back, and is sure of it. So
-            // the rows of a turn must be able to show it alone. They are fewer, and span less of the input.
-            let turned = share(&|slope, _| one_way * slope < 0.0).max(NARROWEST_TURN);
-            let faintest_turn =
-                if turned < MINOR_TURN { STRICTEST * line_error / (turned * turned.sqrt()) } else { 0.0 };
-            let turns =
-                |slope: f64, strength: f64| one_way * strength <= -STRICTEST && slope.abs() > faintest_turn;
-            if share(&|_, strength| one_way * strength >= STRICTEST) >= ONE_WAY && share(&turns) == 0.0 {
-                return Self { threshold, one_way, faintest_turn };
-            }
-        }
-        Self { threshold, one_way: 0.0, faintest_turn: 0.0 }
+        let sure = |way: f64| share(&|strength| way * strength >= STRICTEST);
+        let one_way = [1.0, -1.0].into_iter().find(|&way| sure(way) >= ONE_WAY && sure(-way) == 0.0);
+        Self { threshold, one_way: one_way.unwrap_or(0.0), has_false_turns: false }
+    }
+
+    /// The way that the slopes mostly go, if some would get the other sign.
+    fn way_with_turns(&self, sample: &[(f64, f64)]) -> Option<f64> {
+        let (net, gross) =
+            sample.iter().fold((0.0, 0.0), |(net, gross), (slope, _)| (net + slope, gross + slope.abs()));
+        let way = f64::signum(net);
+        let turns = sample.iter().any(|&(_, strength)| way * strength < -self.threshold);
+        (self.one_way == 0.0 && turns && way * net > MOSTLY * gross).then_some(way)
     }
 }

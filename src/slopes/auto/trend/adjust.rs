@@ -1,6 +1,7 @@
 //! Moves, stretches and turns the factors that the search placed only roughly.
 
 use super::factor::{Factor, Feature, Shape};
+use super::palette::Palette;
 use super::pursuit::Pursuit;
 use super::term::{Unit, units_of};
 use crate::slopes::auto::algebra::{add_scaled, product};
@@ -27,6 +28,9 @@ impl Pursuit<'_> {
 
     /// What may join a factor's line.
     pub fn turning_features(&self) -> Vec<Feature> {
+        if self.palette == Palette::Separate {
+            return Vec::new();
+        }
         let active = self.active();
         super::slants::features(&self.sample.numbers().filter(|&column| active[column]).collect::<Vec<_>>())
     }

@@ -9,6 +9,7 @@ mod groups;
 mod link;
 mod menu;
 mod pairs;
+mod palette;
 mod propose;
 mod pursuit;
 mod regression;
@@ -25,6 +26,7 @@ use super::sample::Sample;
 use crate::crew::Crew;
 use factor::Factor;
 pub use link::{Kind, Link};
+use palette::Palette;
 use pursuit::Pursuit;
 pub use pursuit::ROUNDING;
 
@@ -33,6 +35,12 @@ const TRIAL_ROUNDS: usize = 3;
 /// What the log must gain to be preferred, in units of χ².
 const LOG_PRICE: f64 = 10.0;
 const MOST_ROUNDS: usize = 30;
+/// A trend of fewer terms than this is seldom an imitation.
+const FEWEST_TERMS_FOR_RIVALS: usize = 3;
+/// With less noise than this, in standard units, local fits mend an imitation. With more inputs, the rivals take
+/// long and seldom win.
+const LEAST_NOISE_FOR_RIVALS: f64 = 0.02;
+const MOST_INPUTS_FOR_RIVALS: usize = 6;
 
 pub struct Trend {
     pub link: Link,
@@ -90,7 +98,9 @@ impl Trend {
             if best.as_ref().is_some_and(Pursuit::is_exact) {
                 break;
             }
-            let mut pursuit = Pursuit::new(crew, sample, link, draft).await;
+            let palette =
+                if link.kind == Kind::Odds && draft.is_none() { Palette::Plain } else { Palette::Full };
+            let mut pursuit = Pursuit::new(crew, sample, link, palette, draft).await;
             advance(&mut pursuit, TRIAL_ROUNDS).await;
             if best.as_ref().is_none_or(|best| cost(&pursuit) < cost(best)) {
                 best = Some(pursuit);
@@ -99,6 +109,15 @@ impl Trend {
         let mut pursuit = best.expect("there is a link");
         pursuit.widen();
         advance(&mut pursuit, MOST_ROUNDS).await;
+        for palette in Palette::RIVALS {
+            if draft.is_none() && may_be_imitation(&pursuit) {
+                let mut rival = Pursuit::new(crew, sample, pursuit.link, palette, None).await;
+                advance(&mut rival, MOST_ROUNDS).await;
+                if rival.cost() < pursuit.cost() {
+                    pursuit = rival;
+                }
+            }
+        }
         pursuit.settle(&freedom).await
     }
 
@@ -156,6 +175,13 @@ pub struct Scratch {
     /// Along one input. They are all 0 between inputs.
     factor_slopes: Vec<f64>,
     term_slopes: Vec<f64>,
+}
+
+fn may_be_imitation(pursuit: &Pursuit) -> bool {
+    pursuit.link.kind != Kind::Odds
+        && pursuit.chosen() >= FEWEST_TERMS_FOR_RIVALS
+        && pursuit.noise().sqrt() > LEAST_NOISE_FOR_RIVALS
+        && pursuit.active_count() <= MOST_INPUTS_FOR_RIVALS
 }
 
 async fn advance(pursuit: &mut Pursuit<'_>, until: usize) {

@@ -80,7 +80,7 @@ impl Market<'_> {
         let pursuit = self.pursuit();
         let sample = pursuit.sample;
         let mut proposals = Vec::new();
-        for Pattern { columns: [mut held, mut free], side, .. } in pursuit.patterns().await {
+        'pairs: for Pattern { columns: [mut held, mut free], side, .. } in pursuit.patterns().await {
             pursuit.crew.breathe().await;
             let bins = |column: usize| &sample.columns[column].bins;
             let mut values: Vec<_> =
@@ -94,8 +94,11 @@ impl Market<'_> {
                 let sums = bins(free)
                     .sums(&product(&column, &pursuit.regression.residuals), &product(&column, &column));
                 let profile = Profile::new(sums, &[]);
-                chosen.extend(self.best_dish(&mut pursuit.menu(free).dishes.iter(), &profile));
-                values.clone_from(&chosen[chosen.len() - 1].1.values);
+                let Some(best) = self.best_dish(&mut pursuit.menu(free).dishes.iter(), &profile) else {
+                    continue 'pairs;
+                };
+                values.clone_from(&best.1.values);
+                chosen.push(best);
                 (held, free) = (free, held);
             }
             let (gain, _) = chosen[2];

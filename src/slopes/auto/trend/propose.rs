@@ -151,7 +151,8 @@ impl<'a> Market<'a> {
         let mut parents: Vec<Vec<Rc<Unit>>> = Vec::new();
         let mut include = |units: Vec<Rc<Unit>>| {
             let known = |other: &Vec<_>| is_product(other, units.iter().map(|unit| &unit.factor));
-            if units.len() < MOST_FACTORS && !parents.iter().any(known) {
+            let is_allowed = units.iter().all(|unit| self.pursuit.may_use(&unit.factor));
+            if is_allowed && units.len() < MOST_FACTORS && !parents.iter().any(known) {
                 parents.push(units);
             }
         };

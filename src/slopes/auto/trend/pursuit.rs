@@ -7,6 +7,7 @@ use super::Trend;
 use super::factor::{Factor, Shape};
 use super::link::{Kind, Link};
 use super::menu::Menu;
+use super::palette::Palette;
 use super::regression::{Offer, Regression};
 use super::term::{Term, Unit, take_over};
 use crate::crew::Crew;
@@ -40,9 +41,7 @@ pub struct Pursuit<'a> {
     pub crew: Crew<'a>,
     pub sample: &'a Sample<'a>,
     pub link: Link,
-    /// The first steps toward a logistic fit see two flat levels, which a sigmoid fits at once. A parabola
-    /// needs more steps to grow steep, and then has the same boundary and truer slopes, so it gets a head start.
-    keeps_plain: bool,
+    pub palette: Palette,
     pub responses: Rc<[f64]>,
     /// The square root of each row's weight. The regression's columns are multiplied by it.
     pub roots: Rc<[f64]>,
@@ -58,7 +57,13 @@ pub struct Pursuit<'a> {
 }
 
 impl<'a> Pursuit<'a> {
-    pub async fn new(crew: Crew<'a>, sample: &'a Sample<'a>, link: Link, draft: Option<&Trend>) -> Self {
+    pub async fn new(
+        crew: Crew<'a>,
+        sample: &'a Sample<'a>,
+        link: Link,
+        palette: Palette,
+        draft: Option<&Trend>,
+    ) -> Self {
         let (numbers, categories): (Vec<_>, Vec<_>) =
             sample.varying().partition(|&column| sample.columns[column].is_number());
         let mut controls: Vec<_> =
@@ -83,7 +88,7 @@ impl<'a> Pursuit<'a> {
             crew,
             sample,
             link,
-            keeps_plain: link.kind == Kind::Odds && draft.is_none(),
+            palette,
             responses,
             roots,
             terms,
@@ -141,20 +146,13 @@ impl<'a> Pursuit<'a> {
     }
 
     pub fn may_use(&self, factor: &Factor) -> bool {
-        match factor.shape {
-            Shape::Polynomial(..=2) | Shape::Uncompressed(_) | Shape::Slot(_) if !factor.is_adjustable() => {
-                true
-            }
-            // A step has no slope, and would hide the direction of classes that don't overlap.
-            Shape::Step => self.link.kind != Kind::Odds,
-            _ => !self.keeps_plain,
-        }
+        self.palette.has(factor, self.link.kind)
     }
 
     /// Lets the search go on with every shape, unless the plain ones have all but separated the classes.
     pub fn widen(&mut self) {
-        if self.keeps_plain && self.regression.squares > SEPARATED * self.sample.len() as f64 {
-            (self.keeps_plain, self.finished) = (false, false);
+        if self.palette == Palette::Plain && self.regression.squares > SEPARATED * self.sample.len() as f64 {
+            (self.palette, self.finished) = (Palette::Full, false);
         }
     }
 
@@ -164,7 +162,7 @@ impl<'a> Pursuit<'a> {
 
     /// With few inputs the search gives up early, as local fits do the rest better and sooner.
     fn is_spent(&self) -> bool {
-        let active = self.active().iter().filter(|&&active| active).count().max(2) as f64;
+        let active = self.active_count().max(2) as f64;
         let rows = self.sample.len() as f64;
         let allowance = PASSES_PER_PAIR * active * active
             + 20.0 * self.sample.columns.len() as f64 * self.terms.len() as f64;
@@ -203,14 +201,17 @@ impl<'a> Pursuit<'a> {
 
     /// How many more terms may be added. With few inputs, local fits do the rest better and sooner.
     pub fn room(&self) -> usize {
-        let active = self.active().iter().filter(|&&active| active).count();
-        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
         let by_rows = self.regression.spare_rows().saturating_sub(2 + self.sample.len() / 3);
-        (12 * active).clamp(20, 120).saturating_sub(chosen).min(by_rows)
+        (12 * self.active_count()).clamp(20, 120).saturating_sub(self.chosen()).min(by_rows)
+    }
+
+    /// How many terms there are, apart from the controls.
+    pub fn chosen(&self) -> usize {
+        self.terms.iter().filter(|term| term.price > 0.0).count()
     }
 
     fn fullness(&self) -> f64 {
-        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
+        let chosen = self.chosen();
         chosen as f64 / (chosen + self.room()).max(1) as f64
     }
 
@@ -262,6 +263,10 @@ impl<'a> Pursuit<'a> {
             term.columns().for_each(|column| active[column] |= term.price > 0.0 || evidence > noticeable);
         }
         active
+    }
+
+    pub fn active_count(&self) -> usize {
+        self.active().iter().filter(|&&active| active).count()
     }
 
     /// The weighted product of some units.

@@ -89,7 +89,7 @@ impl Pursuit<'_> {
     /// Once the search is over, tries the curves that level off without their stray inputs, and then without
     /// the straight lines beside them. `freedom` is each column's.
     pub async fn tidy(&mut self, freedom: &[f64]) {
-        if self.terms.iter().filter(|term| term.price > 0.0).count() > MOST_CURVES_TO_TIDY {
+        if self.chosen() > MOST_CURVES_TO_TIDY {
             return;
         }
         self.reshape(0).await;

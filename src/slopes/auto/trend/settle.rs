@@ -172,8 +172,7 @@ impl Pursuit<'_> {
 
     fn settings(&self) -> usize {
         let adjusted = units_of(&self.terms).into_iter().filter(|unit| unit.factor.is_adjustable());
-        let chosen = self.terms.iter().filter(|term| term.price > 0.0).count();
-        chosen + adjusted.map(|unit| unit.factor.weights.len() + 1).sum::<usize>()
+        self.chosen() + adjusted.map(|unit| unit.factor.weights.len() + 1).sum::<usize>()
     }
 
     /// Widens errors as Student's t does.
