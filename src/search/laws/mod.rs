@@ -8,6 +8,7 @@ mod dictionary;
 mod hints;
 mod monomials;
 mod pursuit;
+mod quadratic;
 
 use super::fitting::Sample;
 use super::fitting::lanes::{self, Columns};
@@ -20,6 +21,7 @@ use dictionary::{Dictionary, Role};
 pub use hints::hints;
 use monomials::{inner_monomial, log_sizes, outer_powers};
 use pursuit::{Match, Offer, Pursuit};
+use quadratic::exact_quadratic;
 
 const ROWS: usize = 64;
 /// The rows on which monomials are read off the target.
@@ -39,6 +41,8 @@ pub struct Decoder<'a> {
     prices: Vec<f32>,
     /// By input: its power in the monomial that fits the target best.
     powers: Vec<f64>,
+    /// A law that needed no dictionary.
+    found: Option<Tree>,
     current: Option<Question>,
     /// The work that it has left.
     credit: i64,
@@ -74,6 +78,7 @@ impl<'a> Decoder<'a> {
         random.keep(&mut rows, REGRESSED_ROWS);
         let wider = all.take(&rows);
         let powers = outer_powers(&wider, work);
+        let found = quadratic_law(grammar, &wider, &powers, random, work);
         if random.chance(0.4) {
             hints.extend(inner_monomial(&wider, random, work));
         }
@@ -96,7 +101,7 @@ impl<'a> Decoder<'a> {
         };
         *work += dictionary.pool.work;
         let credit = 3 * dictionary.pool.work as i64 + LEAST_CREDIT;
-        Self { grammar, plain, sample, dictionary, logs, prices, powers, current: None, credit }
+        Self { grammar, plain, sample, dictionary, logs, prices, powers, found, current: None, credit }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -105,6 +110,9 @@ impl<'a> Decoder<'a> {
 
     /// Makes one try. Returns a formula when a question has had all its tries, or an exact answer.
     pub fn advance(&mut self, random: &mut Random, work: &mut u64) -> Option<Tree> {
+        if self.found.is_some() {
+            return self.found.take();
+        }
         let before = *work;
         let mut question = self.current.take().unwrap_or_else(|| self.ask(random, work));
         question.pursuit.attempt(self.offer(), random, work);
@@ -147,7 +155,14 @@ impl<'a> Decoder<'a> {
             );
             return Question { pursuit, view: View::PLAIN, divisor: Tree::constant(1.0), tries: 6 };
         }
-        let (divided, divisor) = self.divided(random);
+        let divides = random.chance(0.6) && self.grammar.has(Op::Div);
+        let (divided, divisor) = divided(sample, if divides { &self.powers } else { &[] }, &mut |miss| {
+            random.chance(match miss {
+                ..0.06 => 0.9,
+                ..0.2 => 0.3,
+                _ => 0.05,
+            })
+        });
         let transform = random.pick(
             &[[Transform::Same; 3], [Transform::Reciprocal, Transform::Square, Transform::InverseSquare]]
                 .concat(),
@@ -168,26 +183,6 @@ impl<'a> Decoder<'a> {
             work,
         );
         Question { pursuit, view, divisor, tries: 3 }
-    }
-
-    /// The sample with its target divided by a monomial, which is likelier to have the powers that look whole.
-    fn divided(&self, random: &mut Random) -> (Sample, Tree) {
-        let (mut divided, mut factors) = (self.sample.clone(), Vec::new());
-        let divides = random.chance(0.6) && self.grammar.has(Op::Div);
-        for (feature, &power) in self.powers.iter().enumerate().filter(|_| divides) {
-            let (column, whole) = (&self.sample.features[feature], power.round());
-            let chance = match (power - whole).abs() {
-                ..0.06 => 0.9,
-                ..0.2 => 0.3,
-                _ => 0.05,
-            };
-            if random.chance(chance) && !column.contains(&0.0) {
-                divided.target.iter_mut().zip(column).for_each(|(y, &x)| *y /= libm::powf(x, whole as f32));
-                factors.push((Tree::input(feature), whole));
-            }
-        }
-        // The weights for the target's noise don't suit the quotient.
-        (divided.weighted(vec![1.0; divided.count]), Tree::product(factors))
     }
 
     fn sum(&self, question: &Question) -> Tree {
@@ -227,6 +222,39 @@ impl<'a> Decoder<'a> {
         parts.push((Tree::sum(exponent, best.given_weights[0]).call(Op::Exp), 1.0));
         Tree::product(parts).affine(loose(sign.into()), 0.0)
     }
+}
+
+/// The sample with its target divided by a monomial. That has each of the `powers`, rounded, that `takes`
+/// accepts by its distance from a whole number.
+fn divided(sample: &Sample, powers: &[f64], takes: &mut dyn FnMut(f64) -> bool) -> (Sample, Tree) {
+    let (mut divided, mut factors) = (sample.clone(), Vec::new());
+    for (feature, &power) in powers.iter().enumerate() {
+        let (column, whole) = (&sample.features[feature], power.round());
+        if takes((power - whole).abs()) && !column.contains(&0.0) {
+            divided.target.iter_mut().zip(column).for_each(|(y, &x)| *y /= libm::powf(x, whole as f32));
+            factors.push((Tree::input(feature), whole));
+        }
+    }
+    // The weights for the target's noise don't suit the quotient.
+    (divided.weighted(vec![1.0; divided.count]), Tree::product(factors))
+}
+
+/// One guess at a monomial times a power of a quadratic, the form of most laws of distance and energy.
+fn quadratic_law(
+    grammar: &Grammar,
+    sample: &Sample,
+    powers: &[f64],
+    random: &mut Random,
+    work: &mut u64,
+) -> Option<Tree> {
+    use Transform::{InverseSquare, Reciprocal, Same, Square};
+    let leeway = random.pick(&[0.15, 0.3, 0.5, 0.5]);
+    let (divided, divisor) = divided(sample, powers, &mut |miss| miss < leeway);
+    [Same, Square, Reciprocal, InverseSquare].into_iter().find_map(|transform| {
+        let view = View::new(transform, &divided, grammar)?;
+        let quadratic = exact_quadratic(&view.of(divided.clone(), false), work)?;
+        Some(view.undo(quadratic).join(Op::Mul, divisor.clone()))
+    })
 }
 
 fn logarithms(dictionary: &mut Dictionary) -> (Columns, Vec<(Term, Factor)>) {

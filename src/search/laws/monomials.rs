@@ -1,5 +1,6 @@
 //! Reads monomials off the target by regression on logarithms, where a product of powers is a plane.
 
+use super::quadratic::pairs;
 use crate::formula::Op;
 use crate::search::fitting::lanes::Spread;
 use crate::search::fitting::{Effort, Fitter, Sample};
@@ -36,11 +37,10 @@ pub fn outer_powers(sample: &Sample, work: &mut u64) -> Vec<f64> {
 /// matrix of second derivatives is a multiple of those powers.
 pub fn inner_monomial(sample: &Sample, random: &mut Random, work: &mut u64) -> Option<Tree> {
     let width = Some(sample.features.count()).filter(|width| (2..=QUADRATIC_INPUTS).contains(width))?;
-    let pairs = || (0..width).flat_map(|a| (0..=a).map(move |b| (a, b)));
-    let products = pairs().map(|(a, b)| Tree::input(a).join(Op::Mul, Tree::input(b)));
+    let products = pairs(width).map(|(a, b)| Tree::input(a).join(Op::Mul, Tree::input(b)));
     let weights = regress(sample, products.chain((0..width).map(Tree::input)).collect(), work);
     let mut curvature = vec![vec![0.0; width]; width];
-    for ((a, b), weight) in pairs().zip(weights) {
+    for ((a, b), weight) in pairs(width).zip(weights) {
         curvature[a][b] += weight;
         curvature[b][a] += weight;
     }
