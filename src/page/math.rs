@@ -35,17 +35,20 @@ pub fn typeset(formula: &str) -> AnyView {
         .into_any()
 }
 
-/// Has the browser find its fonts for mathematics, a few signs at a time. All at once, and while a search
+/// Has the browser find its fonts for formulas, a few signs at a time. All at once, and while a search
 /// keeps the machine busy, that blocks the page.
 pub fn find_fonts() {
     leptos::task::spawn_local(async {
-        for sample in ["1", "x", "y - 1", "2*z", "t^2", "sin(a)/b"] {
+        let typeset =
+            |sample| element(&Math::Group("math", parse(sample).expect("it is a formula").typeset()));
+        let code = document().create_element("code").expect("the name is valid");
+        code.set_text_content(Some("x"));
+        for sample in ["1", "x", "y - 1", "2*z", "t^2", "sin(a)/b"].map(typeset).into_iter().chain([code]) {
             slopewise::worker::give_way().await;
-            let math = element(&Math::Group("math", parse(sample).expect("these are formulas").typeset()));
-            math.set_class_name("unseen");
-            _ = document().body().map(|body| body.append_child(&math));
-            math.get_bounding_client_rect();
-            math.remove();
+            sample.set_class_name("unseen");
+            _ = document().body().map(|body| body.append_child(&sample));
+            sample.get_bounding_client_rect();
+            sample.remove();
         }
     });
 }

@@ -99,7 +99,7 @@ const STEPS = {
     all(says("period rises with length."), says("period is steady with mass.")),
     (app) => expect(app.results.getByLabel("Direction of length")).toHaveValue(/\+|rises/i),
     async (app) => {
-      await expect(app.front.filter({ hasText: /^★?2(\.\d+)?\*sqrt\(length\)$/ })).toHaveCount(1);
+      await expect(app.front.filter({ hasText: /^2(\.\d+)?\*sqrt\(length\)$/ })).toHaveCount(1);
       await expect(app.front.filter({ hasText: "mass" })).toHaveCount(0);
     },
     scores("Test", 0.999, 1),

@@ -1,7 +1,7 @@
 //! The formulas found: the one on show with its scores, then the whole front.
 
 use super::scores;
-use crate::ui::{self, Field, fold, live, when};
+use crate::ui::{self, Field, Icon, fold, live, when};
 use crate::{App, knowledge, math, reasoning, stage};
 use leptos::prelude::*;
 use slopewise::app::wording::{self, count, counted};
@@ -141,7 +141,7 @@ fn front(app: App) -> AnyView {
                         type="button" aria-pressed=move || is(chosen).to_string() title=member.text.clone()
                         on:click=move |_| app.look(|view| view.formula = Some(text.get_value()))
                     >
-                        {when(move || is(suggested), || view! { <span class="star" role="img" aria-label="Suggested:">"★"</span> }.into_any())}
+                        {when(move || is(suggested), || star("Suggested:"))}
                         {member.text.clone()}
                     </button>
                 </td>
@@ -161,9 +161,14 @@ fn front(app: App) -> AnyView {
                 <For each=move || members.get() key=|member| (member.text.clone(), member.train_score.to_bits()) children=row />
             </tbody>
         </table>
-        {ui::hint("★ is suggested, judging by the training rows alone.")}
+        <p class="hint">{star("The formula with a star")}"is suggested, judging by the training rows alone."</p>
     }
     .into_any()
+}
+
+/// Drawn, since finding a font that has a star can block the page.
+fn star(label: &'static str) -> AnyView {
+    view! { <span class="star" role="img" aria-label=label>{Icon::Star.view()}</span> }.into_any()
 }
 
 fn combination(found: Memo<Option<Shared<Findings>>>) -> AnyView {

@@ -35,6 +35,7 @@ icons! {
     Present "M3 4h18v12H3zm9 12v4m-4 0h8"
     Redo "M15 5l5 5-5 5m5-5H9a5 5 0 000 10h2"
     Restart "M4 4v5h5M4.5 9A8 8 0 114 13"
+    Star "M12 3l2.8 6 6.2.8-4.6 4.4 1.2 6.3-5.6-3.1-5.6 3.1 1.2-6.3L3 9.8 9.2 9z"
     Step "M5 5l10 7-10 7zm14 0v14"
     Stop "M6 6h12v12H6z"
     Table "M3 5h18v14H3zm0 5h18M3 14.5h18M9 5v14"
