@@ -8,6 +8,8 @@ mod functions;
 #[path = "../tests/directions/jobs.rs"]
 mod jobs;
 mod support;
+#[path = "support/untuned.rs"]
+mod untuned;
 
 use functions::Function;
 use slopewise::directions::{self, DirectionOptions};
@@ -74,7 +76,7 @@ fn print_wrong_signs() {
         "Wrong slopes: best published | Auto",
         "Wrong or no sign: best published | Auto",
     ]);
-    let functions = functions::TABLE_3.iter().chain(&functions::OTHERS);
+    let functions = functions::TABLE_3.iter().chain(&functions::OTHERS).chain(&untuned::UNTUNED);
     for function in functions.filter(|function| is_wanted(&format!("signs {}", function.name))) {
         let methods =
             if function.inputs <= MOST_INPUTS_FOR_STAR { &Method::ALL[1..] } else { &[Triangle, Tube] };

@@ -25,7 +25,7 @@ impl Function {
     }
 }
 
-const fn function(
+pub const fn function(
     name: &'static str,
     inputs: usize,
     radius: f64,

@@ -50,7 +50,6 @@ export class Member {
    */
   async start(seat, order, listener) {
     const { job, peers } = seat;
-    if (!this.alive) throw new Error("A worker failed as it started. Try again.");
     clearTimeout(this.#idleTimer);
     this.#jobs.set(job, { order, listener });
     const sent = this.#sending.then(async () => {
