@@ -11,7 +11,7 @@ fn bell(x: f64) -> f64 {
     (-x * x).exp()
 }
 
-pub const UNTUNED: [Function; 24] = [
+pub const UNTUNED: [Function; 23] = [
     function("two gates", 2, 2.0, 0.1, |x| logistic(4.0 * x[0]) * (1.0 + logistic(3.0 * x[1])) + 0.1 * x[1]),
     function("Hill curve", 3, 1.0, 0.05, |x| {
         (x[1] / 2.0).exp() / (1.0 + 0.3 / (x[0] + 1.0).powi(2)) - x[2] * x[2]
@@ -25,7 +25,6 @@ pub const UNTUNED: [Function; 24] = [
     function("hill on a slope", 2, 2.0, 0.03, |x| bell(x[0] - 0.5).powi(2) * bell(x[1] + 0.3) + 0.2 * x[0]),
     function("two steps", 2, 1.0, 0.1, |x| x[0].signum() + (x[0] - 0.5).signum() + x[0] + x[1] * x[1]),
     function("best of three", 3, 1.0, 0.05, |x| x[0].max(x[1]).max(x[2]) + 0.1 * x.iter().sum::<f64>()),
-    function("Gumbel", 2, 2.0, 0.1, |x| 1.0 - (-(2.0 * x[0] + x[1]).exp()).exp()),
     function("damped waves", 2, 2.0, 0.05, |x| (2.0 * x[0]).sin() * x[1].sin() * bell(x[0] / 2.0)),
     function("resistors", 3, 1.0, 0.02, |x| 1.0 / x.iter().map(|x| 1.0 / (x + 1.1)).sum::<f64>()),
     function("soft switch", 2, 2.0, 0.15, |x| (4.0 * x[0]).tanh() * x[1] + x[0]),

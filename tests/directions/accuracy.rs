@@ -80,6 +80,22 @@ fn stairs_and_plateaus_are_not_taken_for_waves_but_true_ripples_are() {
 }
 
 #[test]
+fn a_plateau_has_no_turn_in_a_large_table_or_for_a_probability() {
+    let mut dice = Dice::new(1);
+    let points = dice.points(12_000, 2, 2.0);
+    let logistic = |x: f64| 1.0 / (1.0 + (-x).exp());
+    let tables = [
+        table_of(&points, |x| -(-(2.0 * x[0] + x[1]).exp()).exp() + 0.1 * dice.normal()),
+        table_of(&points[..1000], |x| dice.chance(logistic(3.0 * x[0]) * logistic(3.0 * x[1])).into()),
+        table_of(&points[..1000], |x| dice.chance(0.05 + 0.9 * logistic(5.0 * x[0].min(x[1]))).into()),
+    ];
+    for input in tables.iter().flat_map(|table| find(table).inputs) {
+        assert_eq!(ruled_share(&input, Sign::Falls), 0.0, "{}", input.summary);
+        assert!(ruled_share(&input, Sign::Rises) > 0.25, "{}", input.summary);
+    }
+}
+
+#[test]
 fn a_saddle_splits_at_zero_among_irrelevant_inputs_and_in_noise() {
     for (inputs, noise, seed) in [(100, 1e-300, 1), (2, 20.0, 2), (2, 20.0, 3), (2, 20.0, 4), (100, 20.0, 5)]
     {

@@ -69,6 +69,12 @@ impl Reading {
     fn strength(&self, input: usize) -> f64 {
         (self.slopes[input] / self.variances[input].sqrt().max(1e-150)).clamp(-1e6, 1e6)
     }
+
+    /// A doubtful turn against an input's one direction is most likely a faint slope along it. This is about
+    /// the mean of what the error leaves possible on that side, but near 0 for a slope near 0.
+    fn turned_back(&self, input: usize) -> f64 {
+        -self.slopes[input] / (1.0 + self.strength(input).powi(2))
+    }
 }
 
 /// The slopes along each of the numeric inputs `by`, by the table's row.

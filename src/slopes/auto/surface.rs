@@ -4,7 +4,7 @@ use super::axis::Axis;
 use super::local::{Field, MOST_DIMS, Metric, Outlook, Patchwork, Tuner};
 use super::rows::{complete_rows, fit_trend};
 use super::trend::{Kind, Role, Scratch, Trend};
-use super::{Reading, algebra};
+use super::{Reading, algebra, turns};
 use crate::crew::Crew;
 use crate::slopes::Cloud;
 use crate::slopes::batch::{self, Batch};
@@ -24,6 +24,8 @@ pub struct Surface<'a> {
     pub trend: Trend,
     /// The rows that the trend was fitted to.
     pub trend_rows: Vec<usize>,
+    /// See [`turns::doubtful`].
+    pub false_turns: Vec<(usize, f64)>,
     pub patchwork: Option<Patchwork>,
     /// The rows that the patches were fitted to.
     pub field_rows: Vec<usize>,
@@ -40,8 +42,10 @@ impl<'a> Surface<'a> {
         }
         let (trend, trend_rows) = fit_trend(crew, cloud, &axes).await;
         let matters = trend.inputs[..axes.len()].iter().map(|role| role.matters).collect();
+        let (false_turns, patchwork, field_rows) = Default::default();
         let mut surface =
-            Self { cloud, axes, trend, trend_rows, patchwork: None, field_rows: Vec::new(), matters };
+            Self { cloud, axes, trend, trend_rows, false_turns, patchwork, field_rows, matters };
+        surface.false_turns = turns::doubtful(crew, &surface).await;
         surface.fit_patchwork(crew).await;
         surface
     }

@@ -8,7 +8,6 @@ use super::local::Blender;
 use super::overlap::DUPLICATE;
 use super::surface::Surface;
 use super::trend::{Kind, Scratch};
-use super::turns;
 use crate::crew::Crew;
 use crate::slopes::{Doubt, Mark, Slope};
 use crate::table::order::quantile;
@@ -26,8 +25,6 @@ const THRESHOLDS: [f64; 7] = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, STRICTEST];
 const STRICTEST: f64 = 2.5;
 /// An input goes one way if this share of the rows say so beyond doubt, and none says otherwise.
 const ONE_WAY: f64 = 0.25;
-/// An input mostly goes one way if the sum of its slopes is this share of the sum of their sizes.
-const MOSTLY: f64 = 0.5;
 const ROWS_FOR_THRESHOLDS: usize = 300;
 /// A gap is filled with the values of this many other rows in turn.
 const DONORS: usize = 7;
@@ -71,8 +68,6 @@ struct Standard {
     threshold: f64,
     /// 1 or −1 if the target is only ever seen to go that way, and 0 otherwise.
     one_way: f64,
-    /// Whether a slope against that way is in doubt whatever its strength.
-    has_false_turns: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -91,33 +86,22 @@ impl<'a> Judge<'a> {
             point: Vec::new(),
             reading: Reading::new(inputs),
             scratch: Scratch::default(),
-            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0, has_false_turns: false }; inputs],
+            standards: vec![Standard { threshold: STRICTEST, one_way: 0.0 }; inputs],
             donations: donations.collect(),
         }
     }
 
     /// Sets each input's standard from a sample of the rows.
     pub async fn calibrate(&mut self, crew: Crew<'_>) {
-        let Surface { trend, trend_rows, patchwork, .. } = self.surface;
         let mut samples = vec![Vec::new(); self.standards.len()];
-        for &row in trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
+        for &row in self.surface.trend_rows.iter().take(ROWS_FOR_THRESHOLDS) {
             self.read(row, DONORS / 2);
             for (input, sample) in samples.iter_mut().enumerate() {
-                sample.push((self.reading.slopes[input], self.reading.strength(input)));
+                sample.push(self.reading.strength(input));
             }
             crew.breathe().await;
         }
-        // Patches are local evidence already, and the scatter of classes says little about their slopes.
-        let is_trend_alone = patchwork.is_none() && trend.link.kind != Kind::Odds;
-        for (input, sample) in samples.iter().enumerate() {
-            let mut standard = Standard::new(sample);
-            if let Some(way) = standard.way_with_turns(sample).filter(|_| is_trend_alone)
-                && turns::are_doubtful(crew, self.surface, input, way).await
-            {
-                (standard.one_way, standard.has_false_turns) = (way, true);
-            }
-            self.standards[input] = standard;
-        }
+        self.standards = samples.iter().map(|sample| Standard::new(sample)).collect();
     }
 
     /// Replaces `verdicts` by the row's along each of the numeric inputs `by`.
@@ -148,7 +132,7 @@ impl<'a> Judge<'a> {
 
     /// Reads the surface at a row, and says whether gaps had to be filled.
     fn read(&mut self, row: usize, donor: usize) -> bool {
-        let Surface { cloud, axes, trend, .. } = self.surface;
+        let Surface { cloud, axes, trend, false_turns, .. } = self.surface;
         self.surface.locate(row, &mut self.point);
         let mut gaps = 0;
         for (place, donations) in
@@ -159,6 +143,11 @@ impl<'a> Judge<'a> {
             *place = donations[(donor * gaps + gaps - 1) % DONORS];
         }
         trend.read(axes, &self.point, &mut self.reading, &mut self.scratch);
+        for &(input, way) in false_turns {
+            if way * self.reading.slopes[input] < 0.0 {
+                self.reading.slopes[input] = self.reading.turned_back(input);
+            }
+        }
         if let Some(blender) = &mut self.blender {
             let response = (gaps == 0).then(|| trend.link.response(cloud.target[row]));
             blender.correct(&self.point, response, &mut self.reading);
@@ -186,15 +175,13 @@ impl<'a> Judge<'a> {
             _ if role.freedom < DUPLICATE => return Doubt::Collinear.into(),
             Some(scale) => scale,
         };
-        let Standard { threshold, one_way, has_false_turns } = self.standards[input];
+        let Standard { threshold, one_way } = self.standards[input];
         let mut slope = self.reading.slopes[input];
         let effect = slope.abs() * role.spread;
         let error = self.reading.variances[input].sqrt() * role.spread;
         let mut strength = if matters[input] { self.reading.strength(input) } else { 0.0 };
-        if one_way * strength < 0.0 && (strength.abs() < STRICTEST || has_false_turns) {
-            // A doubtful turn against the input's one direction is most likely a faint slope along it. This is
-            // about the mean of what the error leaves possible on that side, but near 0 for a slope near 0.
-            (slope, strength) = (-slope / (1.0 + strength * strength), 0.0);
+        if one_way * strength < 0.0 && strength.abs() < STRICTEST {
+            (slope, strength) = (self.reading.turned_back(input), 0.0);
         }
         let value = slope * rate * scale.rate(value);
         let is_clear = strength.abs() >= threshold;
@@ -222,10 +209,10 @@ impl<'a> Judge<'a> {
 }
 
 impl Standard {
-    /// From some rows' slopes and strengths.
-    fn new(sample: &[(f64, f64)]) -> Self {
+    /// From some rows' strengths.
+    fn new(sample: &[f64]) -> Self {
         let share = |keep: &dyn Fn(f64) -> bool| {
-            sample.iter().filter(|&&(_, strength)| keep(strength)).count() as f64 / sample.len() as f64
+            sample.iter().filter(|&&strength| keep(strength)).count() as f64 / sample.len() as f64
         };
         // The lowest threshold that keeps lucky signs rare (the false discovery rate of Storey, 2002). It is
         // low where slopes are near zero only as they cross it, and high where a whole region may be flat.
@@ -237,15 +224,6 @@ impl Standard {
         let threshold = THRESHOLDS.into_iter().find(is_safe).unwrap_or(STRICTEST);
         let sure = |way: f64| share(&|strength| way * strength >= STRICTEST);
         let one_way = [1.0, -1.0].into_iter().find(|&way| sure(way) >= ONE_WAY && sure(-way) == 0.0);
-        Self { threshold, one_way: one_way.unwrap_or(0.0), has_false_turns: false }
-    }
-
-    /// The way that the slopes mostly go, if some would get the other sign.
-    fn way_with_turns(&self, sample: &[(f64, f64)]) -> Option<f64> {
-        let (net, gross) =
-            sample.iter().fold((0.0, 0.0), |(net, gross), (slope, _)| (net + slope, gross + slope.abs()));
-        let way = f64::signum(net);
-        let turns = sample.iter().any(|&(_, strength)| way * strength < -self.threshold);
-        (self.one_way == 0.0 && turns && way * net > MOSTLY * gross).then_some(way)
+        Self { threshold, one_way: one_way.unwrap_or(0.0) }
     }
 }

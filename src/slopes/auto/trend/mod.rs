@@ -178,7 +178,8 @@ pub struct Scratch {
 }
 
 fn may_be_imitation(pursuit: &Pursuit) -> bool {
-    pursuit.link.kind != Kind::Odds
+    // Classes that plain shapes separate have nothing left to find.
+    pursuit.palette != Palette::Plain
         && pursuit.chosen() >= FEWEST_TERMS_FOR_RIVALS
         && pursuit.noise().sqrt() > LEAST_NOISE_FOR_RIVALS
         && pursuit.active_count() <= MOST_INPUTS_FOR_RIVALS
