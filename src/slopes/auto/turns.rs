@@ -19,8 +19,8 @@ const STOPS: usize = 40;
 /// Roughly the most that all the inputs may take.
 const MOST_NANOSECONDS: f64 = 3e8;
 /// The χ² that ironing must cost for the turns to stand, and the cost at which no more rows need be asked.
-const PRICE: f64 = 10.0;
-const OVERWHELMING: f64 = 6.0 * PRICE;
+const PRICE: f64 = 4.0;
+const OVERWHELMING: f64 = 50.0;
 
 /// The inputs whose turns are in doubt, each with the way that it goes otherwise: 1 or −1.
 pub async fn doubtful(crew: Crew<'_>, surface: &Surface<'_>) -> Vec<(usize, f64)> {
