@@ -1,6 +1,18 @@
-/** Goes to the back of this thread's queue. A timer would do, but browsers delay timers. */
+/**
+ * One serves all turns, since a worker is slow to collect the garbage of many.
+ * @type {MessageChannel | undefined}
+ */
+let channel;
+/** @type {((value: void) => void)[]} */
+const waiting = [];
+
+/**
+ * Goes to the back of this thread's queue. A timer would do, but browsers delay timers.
+ * @returns {Promise<void>}
+ */
 export function giveWay() {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).then(() => port1.close());
+  channel ??= new MessageChannel();
+  channel.port1.onmessage ??= () => waiting.shift()?.();
+  channel.port2.postMessage(null);
+  return new Promise((resolve) => waiting.push(resolve));
 }
