@@ -91,7 +91,8 @@ thread_local! {
 
 /// The later part, if it is here. Reactive.
 pub fn arrived() -> Option<&'static Later> {
-    LATER.with(|later| later.get())
+    // Once it is here it never changes, and following it would only list each new view there for good.
+    LATER.with(|later| later.get_untracked().or_else(|| later.get()))
 }
 
 /// Fetches the later part, unless it is here or on its way.

@@ -7,7 +7,10 @@ use slopewise::app::{Effect, Event, Job, Settings, State, View, update};
 /// A component's handle on the page. It reads slices of the state and emits events.
 #[derive(Clone, Copy)]
 pub struct App {
-    state: RwSignal<State>,
+    state: StoredValue<State>,
+    /// Fires at the next event, and is then replaced. Leptos never takes a dropped view off a signal's list of
+    /// followers, so with one signal for good that list would grow with every job.
+    next_change: StoredValue<ArcTrigger>,
     pub jobs: StoredValue<Jobs, LocalStorage>,
     /// Fires once the document has taken on a new theme or type size. Canvases `track()` it to redraw.
     pub appearance: Trigger,
@@ -17,7 +20,8 @@ pub struct App {
 impl App {
     pub fn new() -> Self {
         Self {
-            state: RwSignal::default(),
+            state: StoredValue::default(),
+            next_change: StoredValue::default(),
             jobs: StoredValue::new_local(Jobs::default()),
             appearance: Trigger::new(),
             overlays: RwSignal::default(),
@@ -38,17 +42,22 @@ impl App {
         self,
         slice: Box<dyn Fn(&State) -> T + Send + Sync>,
     ) -> Memo<T> {
-        Memo::new(move |_| slice(&self.state.read()))
+        Memo::new(move |_| self.with(&slice))
     }
 
     /// Reads the state, and is redone after every event. For attributes, text, and the bodies of memos.
     pub fn with<T>(self, read: impl FnOnce(&State) -> T) -> T {
-        read(&self.state.read())
+        self.follow();
+        self.peek(read)
+    }
+
+    fn follow(self) {
+        self.next_change.read_value().track();
     }
 
     /// Reads the state without following it. For event handlers; `read` must not emit.
     pub fn peek<T>(self, read: impl FnOnce(&State) -> T) -> T {
-        read(&self.state.read_untracked())
+        read(&self.state.read_value())
     }
 
     /// Changes the settings, as one step for undo.
@@ -71,7 +80,9 @@ impl App {
     }
 
     pub fn emit(self, event: Event) {
-        let effects = update(&mut self.state.write(), event);
+        let effects = update(&mut self.state.write_value(), event);
+        let change = std::mem::take(&mut *self.next_change.write_value());
+        change.notify();
         for effect in effects {
             self.perform(effect);
         }
