@@ -47,12 +47,8 @@ impl App {
 
     /// Reads the state, and is redone after every event. For attributes, text, and the bodies of memos.
     pub fn with<T>(self, read: impl FnOnce(&State) -> T) -> T {
-        self.follow();
-        self.peek(read)
-    }
-
-    fn follow(self) {
         self.next_change.read_value().track();
+        self.peek(read)
     }
 
     /// Reads the state without following it. For event handlers; `read` must not emit.

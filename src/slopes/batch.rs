@@ -105,11 +105,9 @@ mod tests {
                 let batch = Batch { stage: None, items: 1000, nanoseconds: 1e5 };
                 let mut work = |items: Range<usize>, bytes: &mut Vec<u8>| {
                     // A slow member leaves pieces for the others.
-                    std::thread::sleep(std::time::Duration::from_millis(if crew.rank() == 1 {
-                        10
-                    } else {
-                        0
-                    }));
+                    if crew.rank() == 1 {
+                        std::thread::sleep(std::time::Duration::from_millis(10));
+                    }
                     items.filter(|item| item % 30 < 7).for_each(|item| write_numbers(bytes, &[item as f64]));
                 };
                 batch.run(crew, &mut work, &mut |_, bytes| taken.extend(read_numbers(bytes))).await;

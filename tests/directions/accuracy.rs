@@ -96,6 +96,13 @@ fn a_plateau_has_no_turn_in_a_large_table_or_for_a_probability() {
 }
 
 #[test]
+fn a_narrow_turn_in_exact_data_keeps_its_sign() {
+    let points = Dice::new(1).points(1000, 2, 1.0);
+    let f: fn(&[f64]) -> f64 = |x| (x[0] + 0.97).powi(2) + x[1];
+    assert!(mistakes(&find(&table_of(&points, f)), &points, f).marks < 0.002);
+}
+
+#[test]
 fn a_saddle_splits_at_zero_among_irrelevant_inputs_and_in_noise() {
     for (inputs, noise, seed) in [(100, 1e-300, 1), (2, 20.0, 2), (2, 20.0, 3), (2, 20.0, 4), (100, 20.0, 5)]
     {

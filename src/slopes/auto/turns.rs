@@ -99,7 +99,8 @@ async fn fits_ironed(
     }
     // From these rows to all that the trend saw, allowing for the luck of the draw.
     let share = count / trend_rows.len() as f64;
-    harm + 1.5 * (squares * (1.0 - share)).sqrt() < PRICE * share
+    // A turn between two stops moves no row, and so hasn't been tested.
+    squares > 0.0 && harm + 1.5 * (squares * (1.0 - share)).sqrt() < PRICE * share
 }
 
 /// The value at `own` of the nearest line that never falls (pooling adjacent violators).
