@@ -297,7 +297,7 @@ fn every_row_of_a_grid_gets_its_forward_difference() {
 
 #[test]
 fn a_star_on_a_grid_holds_only_adjacent_rows() {
-    for rows in [grid(150, 2), grid(9, 3), grid(5, 4), grid(3, 5)] {
+    for rows in [grid(150, 2), grid(9, 3), grid(5, 4), grid(10, 4), grid(3, 5), grid(3, 6)] {
         let step_height = |row: &[f64]| libm::exp(row[0]);
         for (row, slope) in rows.iter().zip(&Case::new(&rows, step_height).slopes(Method::Star)[0].slopes) {
             let share = slope / step_height(row);

@@ -3,10 +3,10 @@
 //! Invariant: once built, no site at all lies inside the sphere of a simplex that touches the block.
 
 use super::blocks::Blocks;
+use super::halves::Wall;
 use super::mesh::{self, Mesh, SimplexView};
 use super::{BREATH_SIMPLICES, SEARCH_EFFORT};
 use crate::crew::Crew;
-use crate::slopes::published::STAGE;
 use crate::slopes::published::frame::evaluate;
 use crate::slopes::published::space::Space;
 use crate::table::order::quantile;
@@ -59,7 +59,36 @@ impl View {
 impl<'a> Block<'a> {
     /// Triangulates block number `index`. `None` if that would take too much memory.
     pub async fn new(crew: Crew<'_>, space: &'a Space<'a>, blocks: &Blocks, index: usize) -> Option<Self> {
-        let (sites, frame, own) = (&space.sites, space.frame(), blocks.range(index));
+        let own = blocks.range(index);
+        let mut block = Self::start(space, own.clone(), own.len());
+        block.fill(crew, &|_| {}).await?;
+        if own.len() < space.sites.len() {
+            block.surround(crew, &blocks.territory(index)).await?;
+        }
+        Some(block)
+    }
+
+    /// Triangulates all the sites, as far as a wall if there is one, and reports the share that is done.
+    pub async fn behind(
+        crew: Crew<'_>,
+        space: &'a Space<'a>,
+        wall: Option<&Wall>,
+        report: &dyn Fn(f64),
+    ) -> Option<Self> {
+        let count = space.sites.len();
+        let mut block = Self::start(space, 0..count, if wall.is_some() { count * 5 / 8 } else { count });
+        if let Some(Wall { normal, offset }) = wall {
+            let function: Vec<_> = [-offset].into_iter().chain(normal.iter().copied()).collect();
+            let function = block.view.convert_function(&function);
+            block.mesh.put_up_wall(&function[1..], -function[0]);
+        }
+        block.fill(crew, report).await?;
+        Some(block)
+    }
+
+    /// A mesh of one simplex, with room for about `room` sites.
+    fn start(space: &'a Space<'a>, own: Range<usize>, room: usize) -> Self {
+        let (sites, frame) = (&space.sites, space.frame());
         let sample: Vec<_> = own.clone().step_by(own.len() / 64 + 1).map(|site| sites.point(site)).collect();
         let view = View::new(&sample);
         let ids: Vec<_> = frame.corners.iter().map(|&site| site as u32).collect();
@@ -69,25 +98,18 @@ impl<'a> Block<'a> {
             frame.barycentric.iter().map(|function| view.convert_function(function)).collect();
         let mut inserted = vec![false; sites.len()];
         ids.iter().for_each(|&id| inserted[id as usize] = true);
-        let mesh = mesh::start(&ids, &points, &barycentric, own.len());
-        let mut block = Self { space, own, mesh, view, inserted, point: Vec::new(), effort: 0 };
-        block.fill(crew).await?;
-        if block.own.len() < sites.len() {
-            block.surround(crew, &blocks.territory(index)).await?;
-        }
-        Some(block)
+        let mesh = mesh::start(&ids, &points, &barycentric, room);
+        Self { space, own, mesh, view, inserted, point: Vec::new(), effort: 0 }
     }
 
     /// Inserts the block's own sites from coarse to fine, which keeps both cavities and walks short.
-    async fn fill(&mut self, crew: Crew<'_>) -> Option<()> {
+    async fn fill(&mut self, crew: Crew<'_>, report: &dyn Fn(f64)) -> Option<()> {
         let mut done = 0;
         for round in (0..=self.own.len().ilog(REFINEMENT)).rev() {
             for site in self.own.clone().step_by(REFINEMENT.pow(round)) {
                 done += usize::from(self.insert(site, None));
                 if self.effort > BREATH_SIMPLICES {
-                    if self.own.len() == self.inserted.len() {
-                        crew.report(STAGE, done as f64 / self.own.len() as f64);
-                    }
+                    report(done as f64 / self.own.len() as f64);
                     self.breathe(crew).await?;
                 }
             }

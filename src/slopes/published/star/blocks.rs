@@ -16,14 +16,12 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// `None` in dimensions that aren't triangulated.
+    /// `None` but in 2 or 3 dimensions. With more, too much of a block is surface, which its neighbors have to
+    /// triangulate too.
     pub fn new(sites: &Sites) -> Option<Self> {
-        // With more dimensions, more of a block is surface, which its neighbors have to triangulate too.
-        // From four on, that costs about as much as sharing saves, or more.
         let size = match sites.dims() {
             2 => 1 << 14,
             3 => 1 << 15,
-            4..=6 => sites.len(),
             _ => return None,
         };
         let bounds = |points: &[f64]| {

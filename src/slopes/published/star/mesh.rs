@@ -5,22 +5,27 @@
 //! point replaces the simplices whose spheres hold it. Each new sphere is the blend of the two that met at
 //! its base which passes through the point, so no determinant is ever needed.
 //!
+//! A wall is inserted like a point, as it too is a linear test of `α`, `β` and `γ`. It replaces the simplices
+//! whose centers lie beyond it, and none is ever made there again.
+//!
 //! Invariant: a point on a sphere, to within rounding, counts as outside it. Grids therefore need no
 //! jitter, and the flat simplices that arise on their hull have `α = 0` exactly.
 
 const INFINITY: u32 = u32::MAX;
+const WALL: u32 = INFINITY - 1;
 /// A sphere's coefficients add up to 1 in size, and a value this small beside the point's is zero.
 const ROUNDING: f64 = 1e-12;
-/// In 2 to 6 dimensions, a little more than random points make.
-const SIMPLICES_PER_POINT: [usize; 5] = [3, 9, 40, 170, 850];
 /// Heights within this ratio count as level.
 const LEVEL: f64 = 1.0 + 1e-7;
 
 /// Hides the dimension, so that only the inner loops are compiled for each.
 pub trait Mesh {
-    /// Adds a point, searching for its place from `slot`, unless rounding can't tell it from another.
+    /// Adds a point, searching for its place from `slot`, unless rounding can't tell it from another or
+    /// all its simplices would be beyond the wall.
     /// Returns the number of simplices that were searched or made.
     fn insert(&mut self, id: u32, point: &[f64], slot: Option<usize>) -> usize;
+    /// Keeps only simplices whose centers `z` have `normal · z ≤ offset`. It comes before any insertion.
+    fn put_up_wall(&mut self, normal: &[f64], offset: f64);
     fn slots(&self) -> usize;
     fn bytes(&self) -> usize;
     fn simplex(&self, slot: usize) -> SimplexView<'_>;
@@ -37,10 +42,15 @@ pub struct SimplexView<'a> {
 }
 
 impl SimplexView<'_> {
-    /// Whether this is a true simplex: not a free slot, not flat and not infinite.
+    /// Whether this is a true simplex: not a free slot, not flat, not infinite and not on the wall.
     pub fn is_solid(&self) -> bool {
-        self.sphere.last() > Some(&0.0) && !self.corners.contains(&INFINITY)
+        self.sphere.last() > Some(&0.0) && self.corners.iter().all(|&corner| corner < WALL)
     }
+}
+
+/// A little more than the mesh of so many random points has.
+pub fn simplices_for(points: usize, dims: usize) -> usize {
+    points * [3, 9, 40, 170, 850][dims - 2]
 }
 
 /// Starts from one simplex: its corners' ids and points, and their barycentric functions. Room is made
@@ -107,7 +117,7 @@ impl<const N: usize> Simplices<N> {
             simplex.set_sphere(function[0], sphere);
             simplex
         };
-        let mut all = Vec::with_capacity(sites * SIMPLICES_PER_POINT[N - 3]);
+        let mut all = Vec::with_capacity(simplices_for(sites, N - 1));
         all.extend((0..N).map(|index| simplex(index, &barycentric[index], 0.0)));
         let mut plane = [0.0; N];
         for (function, point) in barycentric.iter().zip(points) {
@@ -151,7 +161,8 @@ impl<const N: usize> Simplices<N> {
                 }
                 let height = height(&self.all[next as usize]);
                 if height * LEVEL < lowest {
-                    lowest = height;
+                    // If the point is turned away, the next is still best sought from here.
+                    (lowest, self.newest) = (height, next);
                     self.cavity.clear();
                 }
                 if height <= lowest * LEVEL {
@@ -286,6 +297,21 @@ impl<const N: usize> Mesh for Simplices<N> {
             steps += self.rim.len();
         }
         steps
+    }
+
+    fn put_up_wall(&mut self, normal: &[f64], offset: f64) {
+        // The center is `−β / 2α`. These few simplices are all measured, so that no walk is needed.
+        for simplex in &mut self.all {
+            let test = normal.iter().copied().chain([2.0 * offset]);
+            simplex.power = simplex.sphere.iter().zip(test).map(|(a, z)| a * z).sum();
+        }
+        let is_beyond = |slot: u32| self.all[slot as usize].power < 0.0;
+        self.cavity = (0..self.all.len() as u32).filter(|&slot| is_beyond(slot)).collect();
+        for &slot in &self.cavity {
+            let kept = (0..).zip(self.all[slot as usize].across).filter(|&(_, next)| !is_beyond(next));
+            self.rim.extend(kept.map(|(corner, _)| (slot, corner)));
+        }
+        self.fill_cavity(WALL);
     }
 
     fn slots(&self) -> usize {
