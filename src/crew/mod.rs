@@ -4,7 +4,7 @@
 //! work, and swaps results with the others. A job is paused by holding it in [`Crew::breathe`] and
 //! stopped by dropping it, so job code handles neither.
 //!
-//! Invariant: all members call [`Crew::gather`] and [`Crew::map`] the same number of times in the same
+//! Invariant: all members call [`Crew::gather`] and the maps the same number of times in the same
 //! order. A decision that depends on the clock must therefore be gathered before it is acted on.
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -12,6 +12,7 @@ mod threads;
 
 use futures::future::LocalBoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
+use std::ops::Range;
 #[cfg(not(target_arch = "wasm32"))]
 pub use threads::run;
 
@@ -50,6 +51,12 @@ impl<'a> Crew<'a> {
     /// This member as a crew of one, for work that it does without the others.
     pub fn alone(&self) -> Self {
         Self { rank: 0, size: 1, ..*self }
+    }
+
+    /// This member's stretch of `count` items. The stretches are in the order of the ranks.
+    pub fn share_of(&self, count: usize) -> Range<usize> {
+        let start = |rank: usize| count.min(rank * count.div_ceil(self.size));
+        start(self.rank)..start(self.rank + 1)
     }
 
     /// Seconds that the job has run on this member, not counting pauses.
@@ -107,15 +114,36 @@ impl<'a> Crew<'a> {
     pub async fn map_async<T: Serialize + DeserializeOwned>(
         &self,
         count: usize,
+        work: impl AsyncFnMut(usize) -> T,
+    ) -> Vec<T> {
+        self.map_uneven(&vec![1; count], work).await
+    }
+
+    /// Like [`Self::map_async`], for items whose times are roughly as `costs`. The dearest should come first.
+    pub async fn map_uneven<T: Serialize + DeserializeOwned>(
+        &self,
+        costs: &[usize],
         mut work: impl AsyncFnMut(usize) -> T,
     ) -> Vec<T> {
+        let owners = self.deal(costs);
         let mut mine = Vec::new();
-        for item in (self.rank..count).step_by(self.size) {
+        for item in (0..costs.len()).filter(|&item| owners[item] == self.rank) {
             mine.push(work(item).await);
             self.breathe().await;
         }
         let mut shares: Vec<_> = self.gather(mine).await.into_iter().map(Vec::into_iter).collect();
-        (0..count).map(|item| shares[item % self.size].next().expect("members run in step")).collect()
+        owners.into_iter().map(|owner| shares[owner].next().expect("members run in step")).collect()
+    }
+
+    /// Gives each item in turn to the member that has the least so far.
+    fn deal(&self, costs: &[usize]) -> Vec<usize> {
+        let mut loads = vec![0; self.size];
+        let give = |cost: &usize| {
+            let owner = (0..self.size).min_by_key(|&rank| loads[rank]).unwrap_or_default();
+            loads[owner] += cost;
+            owner
+        };
+        costs.iter().map(give).collect()
     }
 }
 
@@ -129,6 +157,12 @@ mod tests {
             let squares = run(workers, async |crew| crew.map("Squaring", 7, |item| item * item).await);
             assert_eq!(squares, [0, 1, 4, 9, 16, 25, 36]);
         }
+    }
+
+    #[test]
+    fn a_dear_item_has_a_member_to_itself() {
+        let owners = run(2, async |crew| crew.map_uneven(&[3, 1, 1, 1, 1], async |_| crew.rank()).await);
+        assert_eq!(owners, [0, 1, 1, 1, 0]);
     }
 
     #[test]

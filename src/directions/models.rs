@@ -5,7 +5,6 @@ use super::signs::Signs;
 use super::{Model, Rule, wording};
 use crate::crew::Crew;
 use crate::slopes::{Census, Sign};
-use crate::table::order::ranking;
 use crate::tree::{CheckedTreeOptions, Covered, Learner, Node, Tree, Votes};
 
 /// The models are learned from as many rows as make this many cells, of columns or of votes, within the
@@ -30,22 +29,16 @@ pub async fn learn(
     let learner = Learner::new(&columns, rows, &sampled, &question.dates, options);
     let teacher = Teacher { crew, question, signs, sample, learner };
 
-    // The inputs that matter take nearly all the time, so they are dealt out first, and so evenly.
-    let idle: Vec<_> = by.iter().map(|input| f64::from(!signs.columns.contains(input))).collect();
-    let turns = ranking(&idle);
-    let tasks: Vec<_> = turns.iter().map(|&index| Task::Tree(index)).collect();
-    let mut models = vec![(Model { tree: Tree { nodes: vec![] }, rules: vec![] }, vec![]); by.len()];
-    for (&index, (nodes, rules)) in turns.iter().zip(teacher.share("Growing trees", &tasks).await) {
-        models[index].0 = Model { tree: Tree { nodes }, rules };
-    }
+    let tasks: Vec<_> = (0..by.len()).map(Task::Tree).collect();
+    let model = |(nodes, rules)| Model { tree: Tree { nodes }, rules };
+    let trees: Vec<_> = teacher.share("Growing trees", &tasks).await.into_iter().map(model).collect();
 
-    let constant = |(model, _): &(Model, _)| (model.rules.len() == 1).then(|| model.rules[0].sign());
-    let mut tasks = vec![Task::Joint(models.iter().map(constant).collect())];
-    tasks.extend(turns.iter().map(|&index| Task::List(index)));
+    let constant = |tree: &Model| (tree.rules.len() == 1).then(|| tree.rules[0].sign());
+    let mut tasks = vec![Task::Joint(trees.iter().map(constant).collect())];
+    tasks.extend((0..by.len()).map(Task::List));
     let mut learned = teacher.share("Learning rules", &tasks).await.into_iter();
-    let joint = learned.next().map(|(nodes, rules)| Model { tree: Tree { nodes }, rules });
-    turns.iter().zip(learned).for_each(|(&index, (_, list))| models[index].1 = list);
-    (models, joint)
+    let joint = learned.next().map(model);
+    (trees.into_iter().zip(learned.map(|(_, list)| list)).collect(), joint)
 }
 
 /// A model to learn. Inputs are numbered as in [`Question::by`].
@@ -71,7 +64,18 @@ impl Teacher<'_> {
             self.crew.report(stage, at as f64 / tasks.len() as f64);
             self.learn(&tasks[at]).await
         };
-        self.crew.map_async(tasks.len(), learn).await
+        self.crew.map_uneven(&tasks.iter().map(|task| self.cost(task)).collect::<Vec<_>>(), learn).await
+    }
+
+    /// Roughly how long a task takes beside the others.
+    fn cost(&self, task: &Task) -> usize {
+        let of_input = |matters: bool| if matters { 5 } else { 1 };
+        match task {
+            Task::Tree(index) | Task::List(index) => {
+                of_input(self.signs.columns.contains(&self.question.by[*index]))
+            }
+            Task::Joint(constants) => constants.iter().map(|constant| of_input(constant.is_none())).sum(),
+        }
     }
 
     /// A list has no nodes.

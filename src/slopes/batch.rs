@@ -15,7 +15,7 @@ const PIECE_NANOSECONDS: f64 = 5e5;
 const FEWEST_PIECES: usize = 16;
 const MOST_PIECE_ITEMS: usize = 1024;
 /// Less work than this is done sooner by every member than shared.
-const LEAST_SHARED_NANOSECONDS: f64 = 4e6;
+const LEAST_SHARED_NANOSECONDS: f64 = 1e6;
 /// A member ends a wave after so long, or once it has so much to send.
 const WAVE_SECONDS: f64 = 0.06;
 const WAVE_BYTES: usize = 8_000_000;

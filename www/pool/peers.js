@@ -33,15 +33,23 @@ export class Peers {
   }
 
   /**
-   * Sends this member's share to each peer, and resolves to theirs.
+   * Gives this member's share away to the peers, and resolves to theirs.
    * @param {Uint8Array} share
    */
   exchange(share) {
-    for (const { port } of this.#lines) port.postMessage(share);
+    // Handing over a copy is many times as fast as having the port clone it.
+    this.#lines.forEach(({ port }, index) => {
+      const own = index < this.#lines.length - 1 ? share.slice() : share;
+      port.postMessage(own, [own.buffer]);
+    });
     return Promise.all(this.#lines.map(async ({ shares }) => (await shares.read()).value));
   }
 
   close() {
-    for (const { port } of this.#lines) port.close();
+    for (const { port, shares } of this.#lines) {
+      port.close();
+      // A wait that never ends would keep its callbacks for good.
+      shares.cancel();
+    }
   }
 }

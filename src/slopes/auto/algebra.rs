@@ -97,6 +97,52 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a_rest.iter().zip(b_rest).fold(even + odd, |sum, (a, b)| sum + a * b)
 }
 
+/// For each of `lefts`, its [`dot`] with each of `rights`, but for rounding. Memory is the bottleneck of one
+/// product after another, so these are done eight at a time, on as many rows as stay in the cache.
+pub fn dots(lefts: &[&[f64]], rights: &[&[f64]]) -> Vec<Vec<f64>> {
+    const STRIP_ROWS: usize = 512;
+    if let [left] = lefts {
+        return vec![rights.iter().map(|right| dot(left, right)).collect()];
+    }
+    let mut all = vec![vec![0.0; rights.len()]; lefts.len()];
+    let rows = lefts.first().map_or(0, |left| left.len());
+    for start in (0..rows).step_by(STRIP_ROWS) {
+        let strip = start..rows.min(start + STRIP_ROWS);
+        for (lefts, all) in lefts.chunks(2).zip(all.chunks_mut(2)) {
+            let two = std::array::from_fn(|at| &lefts[at % lefts.len()][strip.clone()]);
+            for (group, rights) in rights.chunks(4).enumerate() {
+                let four = std::array::from_fn(|at| &rights[at % rights.len()][strip.clone()]);
+                for (sums, more) in all.iter_mut().zip(eight_dots(two, four)) {
+                    sums[4 * group..].iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+                }
+            }
+        }
+    }
+    all
+}
+
+#[inline(never)]
+fn eight_dots(lefts: [&[f64]; 2], rights: [&[f64]; 4]) -> [[f64; 4]; 2] {
+    let (pairs, last) = (lefts[0].len() / 2, lefts[0].len() - 1);
+    let [p, q] = lefts.map(|left| &left.as_chunks::<2>().0[..pairs]);
+    let [a, b, c, d] = rights.map(|right| &right.as_chunks::<2>().0[..pairs]);
+    let mut sums = [[f64x2::ZERO; 4]; 2];
+    for at in 0..pairs {
+        let (p, q) = (f64x2::from_array(p[at]), f64x2::from_array(q[at]));
+        for (column, right) in [a[at], b[at], c[at], d[at]].into_iter().enumerate() {
+            sums[0][column] += p * f64x2::from_array(right);
+            sums[1][column] += q * f64x2::from_array(right);
+        }
+    }
+    let odd_row =
+        |left: usize, right: usize| if last % 2 == 0 { lefts[left][last] * rights[right][last] } else { 0.0 };
+    [0, 1].map(|left| {
+        [0, 1, 2, 3].map(|right| {
+            sums[left][right].as_array()[0] + sums[left][right].as_array()[1] + odd_row(left, right)
+        })
+    })
+}
+
 #[inline(never)]
 pub fn add_scaled(sums: &mut [f64], amount: f64, values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += amount * value);

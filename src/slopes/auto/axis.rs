@@ -31,6 +31,7 @@ pub struct Scale {
     pub radius: f64,
     /// The scaled values in order, if there are few and they repeat.
     pub levels: Vec<f64>,
+    pub has_gaps: bool,
 }
 
 impl Axis {
@@ -89,7 +90,9 @@ impl Scale {
             true if high - median < 1.5 * bulk => (high, (high - median).max(0.01 * bulk) / 2.0),
             true => (median, bulk),
         };
-        let mut scale = Self { half_origin, half_unit, compressed, middle: 0.0, radius: 1.0, levels: vec![] };
+        let has_gaps = values.iter().any(|value| !value.is_finite());
+        let mut scale =
+            Self { half_origin, half_unit, compressed, middle: 0.0, radius: 1.0, levels: vec![], has_gaps };
         let (first, last) = (scale.place(2.0 * low), scale.place(2.0 * high));
         (scale.middle, scale.radius) = ((first + last) / 2.0, (last - first) / 2.0);
         sorted.dedup();

@@ -60,8 +60,8 @@ pub async fn complete_rows(
     inputs: &[usize],
     most: usize,
 ) -> Vec<usize> {
-    let numbers = inputs.iter().filter(|&&input| axes[input].scale().is_some());
-    let columns: Vec<_> = numbers.filter_map(|&input| cloud.inputs[input].numbers()).collect();
+    let gapped = inputs.iter().filter(|&&input| axes[input].scale().is_some_and(|scale| scale.has_gaps));
+    let columns: Vec<_> = gapped.filter_map(|&input| cloud.inputs[input].numbers()).collect();
     let is_complete = |&&row: &&usize| columns.iter().all(|values| values[row].is_finite());
     let mut rows = Vec::new();
     for piece in cloud.order.chunks(BREATH_CELLS / (columns.len() + 1) + 1) {

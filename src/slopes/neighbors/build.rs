@@ -7,6 +7,7 @@ use super::{LANES, LEAF_POINTS, Level, Neighbors, Span, Strip, flat};
 use crate::crew::Crew;
 use crate::slopes::batch;
 use crate::table::order::quantile;
+use std::ops::Range;
 use wide::f32x4;
 
 /// How many points are looked at to find a median or the widest dimension.
@@ -81,8 +82,7 @@ async fn arrange(crew: Crew<'_>, points: &[f32], dims: usize, cap: f32) -> Vec<u
     // A coordinate in the high half and the row in the low half, so that ties are split by row.
     let mut keys: Vec<u64> = (0..(points.len() / dims) as u64).collect();
     let crew = batch::if_worth_sharing(crew, keys.len() as f64 * NANOSECONDS_TO_ARRANGE_A_POINT);
-    let [first, last] =
-        [0, 1].map(|next| keys.len().min((crew.rank() + next) * keys.len().div_ceil(crew.size())));
+    let Range { start: first, end: last } = crew.share_of(keys.len());
     let mut pending = Vec::from([(0, keys.len())]);
     while let Some((start, end)) = pending.pop() {
         let part = &mut keys[start..end];

@@ -87,26 +87,23 @@ impl Pursuit<'_> {
         let (factor, by_bias) = (&unit.factor, product(&unit.slopes, carrier));
         self.spend(((factor.weights.len() + other_features.len() + 2) * (self.terms.len() + 8)) as f64);
         let by_weight = |feature: Feature| product(&by_bias, &feature.values(self.sample));
-        let mut trial = self.regression.clone();
         let mut columns: Vec<_> = factor.weights.iter().map(|&(feature, _)| feature).collect();
-        columns.iter().for_each(|&column| trial.push(by_weight(column)));
-        trial.push(by_bias.clone());
-        trial.solve();
+        let mut others: Vec<_> =
+            other_features.iter().copied().filter(|other| !columns.contains(other)).collect();
+        let own = columns.iter().copied().map(by_weight).chain([by_bias.clone()]);
+        let mut trial = self.regression.clone();
+        let mut offers =
+            trial.offers(self.crew, own.chain(others.iter().copied().map(by_weight)).collect()).await;
+        (0..=columns.len()).for_each(|_| trial.accept(&mut offers, 0));
         let bias_at = trial.columns.len() - 1;
 
         let price = |feature: Feature| TURNING_PRICE * self.ties(feature.columns().into_iter());
-        let mut offers = Vec::new();
-        for &column in other_features.iter().filter(|column| !columns.contains(column)) {
-            self.crew.breathe().await;
-            offers.push((trial.offer(by_weight(column)), column));
-        }
         while let Some(best) = (0..offers.len())
-            .max_by(|&a, &b| offers[a].0.gain().total_cmp(&offers[b].0.gain()))
-            .filter(|&best| self.evidence_of_gain(offers[best].0.gain(), &trial) > price(offers[best].1))
+            .max_by(|&a, &b| offers[a].gain().total_cmp(&offers[b].gain()))
+            .filter(|&best| self.evidence_of_gain(offers[best].gain(), &trial) > price(others[best]))
         {
-            let (offer, column) = offers.remove(best);
-            trial.accept(offer, offers.iter_mut().map(|(offer, _)| offer));
-            columns.push(column);
+            trial.accept(&mut offers, best);
+            columns.push(others.remove(best));
         }
         if self.evidence(self.regression.squares, trial.squares, trial.spare_rows()) < 2.0 {
             return None;

@@ -16,8 +16,7 @@ const MOST_FACTORS: usize = 5;
 pub const MOST_INPUTS_IN_GROUPS: usize = 14;
 /// A cap on rows × terms × inputs in a wide search.
 const MOST_WORK: usize = 60_000_000;
-/// Roughly what a lead takes for each row.
-const NANOSECONDS_PER_LEAD: f64 = 15.0;
+const NANOSECONDS_PER_CELL: f64 = 1.5;
 
 /// One place to look for terms.
 enum Lead {
@@ -27,6 +26,18 @@ enum Lead {
     Pairs,
     Groups,
     Diagonal(usize),
+}
+
+impl Lead {
+    /// Roughly how many passes over a column it takes, in a sample of so many.
+    fn passes(&self, columns: usize) -> usize {
+        match self {
+            Self::Extension(_, inputs) => 2 + inputs.len(),
+            Self::Slants => 60,
+            Self::Pairs => 60 + columns * columns / 3,
+            Self::Groups | Self::Diagonal(_) => 10,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,9 +69,10 @@ impl Pursuit<'_> {
         }
         let market = Market::new(self);
         let leads = market.leads(wide);
-        let crew =
-            if_worth_sharing(self.crew, (leads.len() * self.sample.len()) as f64 * NANOSECONDS_PER_LEAD);
-        let proposals = crew.map_async(leads.len(), async |at| market.follow(&leads[at]).await).await;
+        let costs: Vec<_> = leads.iter().map(|lead| lead.passes(self.sample.columns.len())).collect();
+        let cells = costs.iter().sum::<usize>() as f64 * self.sample.len() as f64;
+        let crew = if_worth_sharing(self.crew, cells * NANOSECONDS_PER_CELL);
+        let proposals = crew.map_uneven(&costs, async |at| market.follow(&leads[at]).await).await;
         let proposals = sorted_by(proposals.into_iter().flatten().collect(), |proposal| -proposal.promise);
         let wanted = (8 + 3 * market.active.iter().filter(|&&active| active).count()).min(32);
         let mut units = market.units.clone();

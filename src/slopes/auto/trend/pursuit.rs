@@ -284,26 +284,23 @@ impl<'a> Pursuit<'a> {
         column
     }
 
-    async fn add(&mut self, proposals: Vec<Term>) {
-        let mut offers = Vec::new();
-        for term in proposals {
-            self.crew.breathe().await;
-            offers.push((self.regression.offer(self.column(&term.units)), term));
-        }
+    async fn add(&mut self, mut proposals: Vec<Term>) {
+        let columns = proposals.iter().map(|term| self.column(&term.units)).collect();
+        let mut offers = self.regression.offers(self.crew, columns).await;
         let mut first_surplus = 0.0;
         for _ in 0..self.room() {
-            let surplus = |(offer, term): &(Offer, Term)| {
+            let surplus = |(offer, term): (&Offer, &Term)| {
                 self.evidence_of_gain(offer.gain(), &self.regression) - term.price
             };
-            let best = offers.iter().map(surplus).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            let best =
+                offers.iter().zip(&proposals).map(surplus).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
             // A much weaker term may only be patching what adjusting the first will mend.
             let Some((best, surplus)) = best.filter(|&(_, surplus)| surplus > 0.1 * first_surplus) else {
                 break;
             };
             first_surplus = f64::max(first_surplus, surplus);
-            let (offer, term) = offers.remove(best);
-            self.regression.accept(offer, offers.iter_mut().map(|(offer, _)| offer));
-            self.terms.push(term);
+            self.regression.accept(&mut offers, best);
+            self.terms.push(proposals.remove(best));
         }
         self.regression.solve();
     }

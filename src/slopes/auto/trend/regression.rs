@@ -1,13 +1,17 @@
 //! Least squares on columns that come and go.
 
-use crate::slopes::auto::algebra::{Cholesky, DEPENDENT, add_mix, dot};
-use std::rc::Rc;
+use crate::crew::Crew;
+use crate::slopes::auto::algebra::{Cholesky, DEPENDENT, add_mix, dot, dots};
+use crate::slopes::batch::if_worth_sharing;
+use std::{ops::Range, rc::Rc};
+
+const NANOSECONDS_PER_PRODUCT: f64 = 0.25;
 
 /// Cheap to clone, so a change is tried on a copy.
 #[derive(Clone)]
 pub struct Regression {
-    response: Rc<[f64]>,
-    pub columns: Vec<Rc<[f64]>>,
+    response: Rc<Vec<f64>>,
+    pub columns: Vec<Rc<Vec<f64>>>,
     /// Each column's products with the earlier ones and itself.
     gram: Vec<Vec<f64>>,
     /// Each column's product with the response.
@@ -15,13 +19,13 @@ pub struct Regression {
     pub factor: Cholesky,
     /// These three are up to date after [`Self::solve`].
     pub coefficients: Vec<f64>,
-    pub residuals: Rc<[f64]>,
+    pub residuals: Rc<Vec<f64>>,
     pub squares: f64,
 }
 
 /// A column that might be added, and what it would bring.
 pub struct Offer {
-    column: Rc<[f64]>,
+    column: Vec<f64>,
     products: Vec<f64>,
     square: f64,
     /// Along the orthonormal basis of the columns already in.
@@ -44,7 +48,7 @@ impl Offer {
 
 impl Regression {
     pub fn new(response: Vec<f64>) -> Self {
-        let response: Rc<[f64]> = response.into();
+        let response = Rc::new(response);
         let (columns, gram, moments, factor, coefficients) = Default::default();
         let (residuals, squares) = (response.clone(), dot(&response, &response));
         Self { response, columns, gram, moments, factor, coefficients, residuals, squares }
@@ -56,22 +60,40 @@ impl Regression {
         self.response.len().saturating_sub(independent.count())
     }
 
-    pub fn offer(&self, column: Vec<f64>) -> Offer {
-        let products: Vec<_> = self.columns.iter().map(|other| dot(other, &column)).collect();
-        let mut coordinates = products.clone();
-        self.factor.forward(&mut coordinates);
-        let (square, pull) = (dot(&column, &column), dot(&column, &self.residuals));
-        Offer { column: column.into(), products, square, coordinates, pull }
+    /// The crew shares the work, which is most of the search for a trend.
+    pub async fn offers(&self, crew: Crew<'_>, columns: Vec<Vec<f64>>) -> Vec<Offer> {
+        let count = self.columns.len();
+        let cells = columns.len() as f64 * (count * self.response.len()) as f64;
+        let crew = if_worth_sharing(crew, cells * NANOSECONDS_PER_PRODUCT);
+        let mine =
+            self.products_with(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), crew.share_of(count));
+        crew.breathe().await;
+        let mut all_products = vec![Vec::with_capacity(count + 1); columns.len()];
+        for share in crew.gather(mine).await {
+            all_products.iter_mut().zip(share).for_each(|(products, more)| products.extend(more));
+        }
+        let offer = |(column, products): (Vec<f64>, Vec<f64>)| {
+            let mut coordinates = products.clone();
+            self.factor.forward(&mut coordinates);
+            let (square, pull) = (dot(&column, &column), dot(&column, &self.residuals));
+            Offer { column, products, square, coordinates, pull }
+        };
+        columns.into_iter().zip(all_products).map(offer).collect()
     }
 
-    /// Adds a column, and brings the offers that remain up to date.
-    pub fn accept<'a>(&mut self, offer: Offer, others: impl Iterator<Item = &'a mut Offer>) {
+    fn products_with(&self, others: &[&[f64]], columns: Range<usize>) -> Vec<Vec<f64>> {
+        dots(others, &self.columns[columns].iter().map(|column| column.as_slice()).collect::<Vec<_>>())
+    }
+
+    /// Adds one of the offers, and brings those that remain up to date.
+    pub fn accept(&mut self, offers: &mut Vec<Offer>, index: usize) {
+        let offer = offers.remove(index);
         self.squares = (self.squares - offer.gain()).max(0.0);
         let Offer { column, mut products, square, coordinates, pull } = offer;
         products.push(square);
         self.factor.push(&products, DEPENDENT);
         let scale = self.factor.scale(self.columns.len());
-        for other in others {
+        for other in offers {
             let product = dot(&other.column, &column);
             let coordinate = (product - dot(&other.coordinates, &coordinates)) * scale;
             other.products.push(product);
@@ -80,11 +102,14 @@ impl Regression {
         }
         self.gram.push(products);
         self.moments.push(dot(&column, &self.response));
-        self.columns.push(column);
+        self.columns.push(column.into());
     }
 
-    pub fn push(&mut self, column: Vec<f64>) {
-        self.accept(self.offer(column), [].iter_mut());
+    pub async fn extend(&mut self, crew: Crew<'_>, columns: Vec<Vec<f64>>) {
+        let mut offers = self.offers(crew, columns).await;
+        while !offers.is_empty() {
+            self.accept(&mut offers, 0);
+        }
     }
 
     pub fn remove(&mut self, index: usize) {
@@ -96,11 +121,14 @@ impl Regression {
     }
 
     pub fn replace(&mut self, changes: Vec<(usize, Vec<f64>)>) {
-        for (index, column) in changes {
-            self.columns[index] = column.into();
+        let changed: Vec<_> = changes.iter().map(|&(index, _)| index).collect();
+        changes.into_iter().for_each(|(index, column)| self.columns[index] = column.into());
+        let columns: Vec<_> = changed.iter().map(|&index| self.columns[index].as_slice()).collect();
+        for (index, products) in changed.into_iter().zip(self.products_with(&columns, 0..self.columns.len()))
+        {
             self.moments[index] = dot(&self.columns[index], &self.response);
-            for (other, column) in self.columns.iter().enumerate() {
-                self.gram[index.max(other)][index.min(other)] = dot(column, &self.columns[index]);
+            for (other, product) in products.into_iter().enumerate() {
+                self.gram[index.max(other)][index.min(other)] = product;
             }
         }
         self.refactor();

@@ -67,7 +67,7 @@ impl Pursuit<'_> {
             };
             let price = price + (rival.price() - old.price()) * self.ties(old.columns());
             let unit = self.unit(rival);
-            self.regression.push(self.column([&unit]));
+            self.regression.extend(self.crew, vec![self.column([&unit])]).await;
             self.regression.solve();
             self.terms.push(Term { units: vec![unit.clone()], price: price.max(1.0) });
             self.adjust_unit(unit, &self.turning_features(), LEAST_GAIN).await;

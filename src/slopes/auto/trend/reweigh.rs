@@ -11,6 +11,7 @@ use crate::table::order::quantile;
 const LONGEST_STEP: f64 = 8.0;
 /// A miss is wild if it is this many times the size that nine in ten are within.
 const WILD: f64 = 2.5;
+const COLUMNS_AT_ONCE: usize = 8;
 
 impl Pursuit<'_> {
     /// Takes `steps` steps, or over twice as many for two classes, as their fit settles more slowly.
@@ -23,9 +24,9 @@ impl Pursuit<'_> {
             }
             self.regression = Regression::new(product(&roots, &working));
             self.roots = roots.into();
-            for term in &self.terms {
-                self.crew.breathe().await;
-                self.regression.push(self.column(&term.units));
+            for terms in self.terms.chunks(COLUMNS_AT_ONCE) {
+                let columns = terms.iter().map(|term| self.column(&term.units)).collect();
+                self.regression.extend(self.crew, columns).await;
             }
             self.regression.solve();
         }
