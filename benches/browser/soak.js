@@ -7,6 +7,7 @@ import { expect } from "@playwright/test";
 import { openFile, rising } from "../../tests/browser/support/tables.js";
 import { workbench } from "../../tests/browser/support/workbench.js";
 import { megabytes } from "./support/memory.js";
+import { withUnloggedBrowser } from "./support/unlogged.js";
 
 const EXAMPLES = ["concrete", "moons", "saddle", "haberman", "penguins", "iris", "waves", "gravity", "robot"];
 const REPORTS = 6;
@@ -51,10 +52,14 @@ async function measure(page, browser) {
   return [(await megabytes(browser)).toFixed(0), (usedSize / 1e6).toFixed(1), nodes, jsEventListeners];
 }
 
-export default async function ({ page, url, browser, printTable }) {
+async function soak(browser, url, printTable) {
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    serviceWorkers: "block",
+  });
   const minutes = Number(process.env.SLOPEWISE_SOAK_MINUTES ?? 2);
   const [rows, errors, start] = [[], [], Date.now()];
-  const reloaded = await page.context().newPage();
+  const [page, reloaded] = [await context.newPage(), await context.newPage()];
   for (const tab of [page, reloaded]) tab.on("pageerror", (error) => errors.push(error.message));
   await page.goto(url);
   for (let round = 1, reloads = 0; rows.length < REPORTS; round++) {
@@ -74,4 +79,8 @@ export default async function ({ page, url, browser, printTable }) {
   const memory = ["Resident MB", "JavaScript MB", "DOM nodes", "Listeners"];
   printTable(["Minutes", "Jobs", "Reloads with the work kept", "Errors", ...memory], rows);
   for (const error of new Set(errors)) console.log(error);
+}
+
+export default function ({ url, printTable }) {
+  return withUnloggedBrowser((browser) => soak(browser, url, printTable));
 }

@@ -1,6 +1,6 @@
 //! Keeps the root element's theme, presenter and embed marks, which the styles key on, in step with the state.
 
-use crate::App;
+use crate::{App, plots};
 use leptos::prelude::*;
 use slopewise::app::{Event, Theme};
 use wasm_bindgen::prelude::*;
@@ -24,11 +24,29 @@ pub fn follow(app: App) {
         for (class, on) in marks.get().into_iter().chain([("started", true)]) {
             _ = classes.toggle_with_force(class, on);
         }
-        app.appearance.notify();
+        plots::restyle();
     };
     // At once as well, so that the first plots are drawn in the right colors.
     untrack(apply);
     Effect::new(apply);
+    follow_density();
+}
+
+/// A window that moves to another screen keeps its size, but not its pixels.
+fn follow_density() {
+    if let Ok(Some(query)) =
+        window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()))
+    {
+        let changed = Closure::once_into_js({
+            let query = query.clone();
+            move || {
+                query.set_onchange(None);
+                plots::restyle();
+                follow_density();
+            }
+        });
+        query.set_onchange(Some(changed.unchecked_ref()));
+    }
 }
 
 /// Restores the theme of the last visit, and stores each change. Where storage is blocked, the theme

@@ -2,8 +2,8 @@
 //!
 //! Invariant: an answer is never handed out under another table than the one it was computed from.
 
-use crate::App;
 use crate::pool::{self, Job, Order, Report};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::Shared;
 use slopewise::protocol::Task;
@@ -146,7 +146,7 @@ impl Question {
 
 #[derive(Clone, Copy)]
 struct Untyped {
-    question: Memo<Option<Question>>,
+    question: Derived<Option<Question>>,
     output: RwSignal<Option<(Question, AnyOutput)>>,
     ending: RwSignal<Option<(Question, Result<(), String>)>>,
     progress: RwSignal<Option<pool::Progress>>,
@@ -165,7 +165,7 @@ impl Untyped {
     fn new(app: App, ask: Asker) -> Self {
         let table = app.select(|state| state.table.clone());
         let ending = RwSignal::new(None::<(Question, _)>);
-        let question = Memo::new(move |old: Option<&Option<Question>>| {
+        let question = Derived::new(move |old: Option<&Option<Question>>| {
             let new = ask(table.get()?)?;
             let is_ahead = |old: &&Question| {
                 new.series.is_some()

@@ -2,6 +2,7 @@
 
 mod appearance; // The theme and the type size.
 mod ask; // Side questions to the workers.
+mod derived; // Values computed from signals.
 mod jobs; // The two main jobs.
 mod later; // What the first view does without.
 mod pool; // The bridge to the workers.
@@ -25,6 +26,7 @@ mod stage; // The central plot.
 mod layout; // Where everything goes.
 mod masthead; // The page's header.
 
+use derived::Derived;
 use store::App;
 
 fn main() {

@@ -1,6 +1,6 @@
 //! Holds the state for components, and carries out the effects that [`update`] asks for.
 
-use crate::{data, jobs::Jobs, later};
+use crate::{Derived, data, jobs::Jobs, later};
 use leptos::prelude::*;
 use slopewise::app::{Effect, Event, Job, Settings, State, View, update};
 
@@ -12,8 +12,6 @@ pub struct App {
     /// followers, so with one signal for good that list would grow with every job.
     next_change: StoredValue<ArcTrigger>,
     pub jobs: StoredValue<Jobs, LocalStorage>,
-    /// Fires once the document has taken on a new theme or type size. Canvases `track()` it to redraw.
-    pub appearance: Trigger,
     pub overlays: crate::stage::Overlays,
 }
 
@@ -23,7 +21,6 @@ impl App {
             state: StoredValue::default(),
             next_change: StoredValue::default(),
             jobs: StoredValue::new_local(Jobs::default()),
-            appearance: Trigger::new(),
             overlays: RwSignal::default(),
         }
     }
@@ -32,7 +29,7 @@ impl App {
     pub fn select<T: PartialEq + Send + Sync + 'static>(
         self,
         slice: impl Fn(&State) -> T + Send + Sync + 'static,
-    ) -> Memo<T> {
+    ) -> Derived<T> {
         // Boxed, so that the memo's code is compiled once for each type and not once for each caller.
         let slice: Box<dyn Fn(&State) -> T + Send + Sync> = Box::new(slice);
         self.select_boxed(slice)
@@ -41,8 +38,8 @@ impl App {
     fn select_boxed<T: PartialEq + Send + Sync + 'static>(
         self,
         slice: Box<dyn Fn(&State) -> T + Send + Sync>,
-    ) -> Memo<T> {
-        Memo::new(move |_| self.with(&slice))
+    ) -> Derived<T> {
+        Derived::new(move |_| self.with(&slice))
     }
 
     /// Reads the state, and is redone after every event. For attributes, text, and the bodies of memos.

@@ -1,9 +1,9 @@
 //! The preview: each column's kind, role, distribution and missing cells.
 
 use super::{edit, intake::Intake};
-use crate::App;
 use crate::ask::Answer;
 use crate::ui::{self, Field, choices, live};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::wording::quantity;
 use slopewise::protocol::tables::ProfileColumns;
@@ -11,7 +11,7 @@ use slopewise::table::wording::{counted, grouped, shortened};
 use slopewise::table::{Distribution, Kind, Profile, date_text};
 use std::ops::Range;
 
-pub fn list(intake: Intake, shown: Memo<Range<usize>>) -> AnyView {
+pub fn list(intake: Intake, shown: Derived<Range<usize>>) -> AnyView {
     let app = intake.app;
     let profiles = app.ask(|| Some(ProfileColumns {}));
     let inputs = app.select(|state| state.inputs());
@@ -40,7 +40,7 @@ fn line(
     intake: Intake,
     index: usize,
     name: String,
-    inputs: Memo<Vec<String>>,
+    inputs: Derived<Vec<String>>,
     profiles: Answer<Vec<Profile>>,
 ) -> AnyView {
     let app = intake.app;
@@ -77,7 +77,7 @@ fn line(
     .into_any()
 }
 
-fn role(app: App, name: StoredValue<String>, inputs: Memo<Vec<String>>) -> AnyView {
+fn role(app: App, name: StoredValue<String>, inputs: Derived<Vec<String>>) -> AnyView {
     let get = move || match name.get_value() {
         name if app.with(|state| state.settings.target == name) => "target",
         name if inputs.read().contains(&name) => "input",

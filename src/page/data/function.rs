@@ -1,7 +1,7 @@
 //! The form of a sampled function.
 
-use crate::App;
 use crate::ui::{self, Field, live};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::{Example, Source};
 use slopewise::sample::{DEFAULT_RANGE, Domain, Sampling};
@@ -12,7 +12,7 @@ const ANY: std::ops::RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 #[derive(Clone, Copy)]
 struct Form {
     app: App,
-    sampling: Memo<Option<Sampling>>,
+    sampling: Derived<Option<Sampling>>,
 }
 
 impl Form {
@@ -51,7 +51,7 @@ fn fields(form: Form) -> AnyView {
     let function = Field::new("Function to sample")
         .hint("Such as sin(x) * y. Each name becomes an input, and [kind = \"a\"] a category.")
         .text(move || form.get().function, move |text| form.set(|sampling| sampling.function = text));
-    let names = Memo::new(move |_| {
+    let names = Derived::new(move |_| {
         let inputs = form.get().inputs().unwrap_or_default().into_iter();
         inputs
             .filter(|(_, domain)| matches!(domain, Domain::Range(_)))

@@ -1,13 +1,14 @@
 //! The options by which the open file can be read again.
 
 use super::intake::Intake;
+use crate::Derived;
 use crate::ui::{self, Field, choices, live};
 use leptos::prelude::*;
 use slopewise::table::{DateOrder, Decimal, ReadOptions};
 
 pub fn sheet_picker(intake: Intake) -> AnyView {
     let remarks = intake.app.select(|state| state.origin.remarks.clone());
-    let has_file = Memo::new(move |_| intake.file().is_some());
+    let has_file = Derived::new(move |_| intake.file().is_some());
     live(move || {
         let Some(remarks) = remarks.get().filter(|remarks| remarks.sheets.len() > 1 && has_file.get()) else {
             return ().into_any();

@@ -1,7 +1,7 @@
 //! The rows of the table. Only those in view exist on the page, so a million cost no more than twenty.
 
-use crate::App;
 use crate::ui::{Field, live};
+use crate::{App, Derived};
 use leptos::{html::Div, prelude::*};
 use slopewise::app::Work;
 use slopewise::table::wording::{grouped, shortened};
@@ -13,9 +13,9 @@ const PIXELS_A_ROW: usize = 28;
 /// Browsers can't scroll much further. Past this, a row takes less scrolling.
 const MOST_PIXELS: usize = 8_000_000;
 
-pub fn grid(app: App, shown: Memo<Range<usize>>) -> AnyView {
+pub fn grid(app: App, shown: Derived<Range<usize>>) -> AnyView {
     let table = app.select(|state| (state.table.clone(), state.view.row));
-    let rows = Memo::new(move |_| table.read().0.as_ref().map_or(0, |table| table.rows()));
+    let rows = Derived::new(move |_| table.read().0.as_ref().map_or(0, |table| table.rows()));
     let last_top = move || rows.get().saturating_sub(ROWS_IN_VIEW);
     let travel = move || (last_top() * PIXELS_A_ROW).min(MOST_PIXELS);
     let scroller = NodeRef::<Div>::new();

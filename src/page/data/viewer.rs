@@ -2,6 +2,7 @@
 
 use super::intake::Intake;
 use super::{columns, downloads, edit, reading, rows};
+use crate::Derived;
 use crate::ui::{self, Field, choices, live, when};
 use leptos::prelude::*;
 use slopewise::table::wording::{counted, grouped};
@@ -23,7 +24,7 @@ pub fn table(intake: Intake) -> AnyView {
     let old_notice = notice.get_untracked();
     let part = RwSignal::new("columns".to_owned());
     let first = RwSignal::new(0);
-    let shown = Memo::new(move |_| {
+    let shown = Derived::new(move |_| {
         let columns = size.get().1;
         let first = Some(first.get()).filter(|&first| first < columns).unwrap_or(0);
         first..columns.min(first + COLUMNS_AT_ONCE)
@@ -52,7 +53,7 @@ fn notes(notes: &[String]) -> AnyView {
     list.map(|list| view! { <div class="remarks scrolls" tabindex="0" role="group" aria-label="Notes">{list}</div> }).into_any()
 }
 
-fn pager(columns: usize, first: RwSignal<usize>, shown: Memo<Range<usize>>) -> AnyView {
+fn pager(columns: usize, first: RwSignal<usize>, shown: Derived<Range<usize>>) -> AnyView {
     if columns <= COLUMNS_AT_ONCE {
         return ().into_any();
     }

@@ -1,7 +1,7 @@
 //! The directions found: an overview of the inputs, and the rules of the one on show.
 
 use crate::ui::{self, Field, fold, live, when};
-use crate::{App, later};
+use crate::{App, Derived, later};
 use leptos::prelude::*;
 use slopewise::app::overview::{has_direction, signs};
 use slopewise::app::wording::{count, counted, percent};
@@ -66,7 +66,7 @@ fn placeholder(app: App) -> AnyView {
     when(empty, || ui::hint("Paint some points on the plot, and the findings will appear here."))
 }
 
-fn model_picker(app: App, model: Memo<Model>) -> AnyView {
+fn model_picker(app: App, model: Derived<Model>) -> AnyView {
     Field::new("Sum up").class("unlabeled").segments(
         ui::named(MODELS.map(|(_, name)| name)),
         move || MODELS[model.get() as usize].1.into(),
@@ -77,7 +77,7 @@ fn model_picker(app: App, model: Memo<Model>) -> AnyView {
     )
 }
 
-fn overview(app: App, found: &Shared<Directions>, model: Model, by: Memo<Option<String>>) -> AnyView {
+fn overview(app: App, found: &Shared<Directions>, model: Model, by: Derived<Option<String>>) -> AnyView {
     let mut order: Vec<_> = (0..found.inputs.len()).collect();
     if order.len() > MOST_LISTED {
         let (moving, still): (Vec<_>, Vec<_>) =
@@ -102,11 +102,11 @@ fn input(
     found: Shared<Directions>,
     index: usize,
     model: Model,
-    by: Memo<Option<String>>,
+    by: Derived<Option<String>>,
 ) -> AnyView {
     let input = &found.inputs[index];
     let name = input.input.clone();
-    let is_shown = Memo::new({
+    let is_shown = Derived::new({
         let name = name.clone();
         move |_| by.read().as_ref() == Some(&name)
     });

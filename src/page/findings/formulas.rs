@@ -2,7 +2,7 @@
 
 use super::scores;
 use crate::ui::{self, Field, Icon, fold, live, when};
-use crate::{App, knowledge, math, reasoning, stage};
+use crate::{App, Derived, knowledge, math, reasoning, stage};
 use leptos::prelude::*;
 use slopewise::app::wording::{self, count, counted};
 use slopewise::app::{Panel, Shared, Tab};
@@ -43,12 +43,12 @@ pub fn scores_on_show(app: App) -> AnyView {
     summary(app, member_on_show(app))
 }
 
-fn summary(app: App, member: Memo<Option<Member>>) -> AnyView {
+fn summary(app: App, member: Derived<Option<Member>>) -> AnyView {
     live(move || member.get().map(|member| app.with(|state| scores::summary(state, &member))).into_any())
 }
 
 /// The scores of the formula on show. One that isn't on the front is scored by a worker.
-pub fn member_on_show(app: App) -> Memo<Option<Member>> {
+pub fn member_on_show(app: App) -> Derived<Option<Member>> {
     let on_front = app.select(|state| {
         state.front().0.iter().find(|member| Some(&*member.text) == state.formula()).cloned()
     });
@@ -57,7 +57,7 @@ pub fn member_on_show(app: App) -> Memo<Option<Member>> {
             app.with(|state| Some((state.view.formula.clone()?, state.scoring_options())))?;
         on_front.read().is_none().then_some(ScoreOptions { formula, refit: false, search })
     });
-    Memo::new(move |_| on_front.get().or_else(|| scored.get().as_deref().cloned()))
+    Derived::new(move |_| on_front.get().or_else(|| scored.get().as_deref().cloned()))
 }
 
 fn class_picker(app: App) -> AnyView {
@@ -92,20 +92,11 @@ fn statement(app: App) -> AnyView {
     view! {
         <div class="statement" role="group" aria-label="Formula">
             <h3>{move || words.get().0}</h3>
-            <div class="scrolls" tabindex="0" style:font-size=move || type_size(&formula.read())>{live(move || math::typeset(&formula.read()))}</div>
+            <div class="scrolls" tabindex="0" style:font-size=move || math::type_size(&formula.read())>{live(move || math::typeset(&formula.read()))}</div>
             <p>{move || words.get().1}</p>
         </div>
     }
     .into_any()
-}
-
-/// Long formulas are set smaller, so that fewer of them need scrolling.
-fn type_size(formula: &str) -> &'static str {
-    match formula.len() {
-        ..32 => "1.25rem",
-        32..48 => "1.125rem",
-        _ => "1rem",
-    }
 }
 
 /// The rest of the loop: choose operators, search, interpret, keep, search again.
@@ -131,7 +122,7 @@ fn front(app: App) -> AnyView {
     let chosen = app.select(|state| state.formula().map(String::from));
     let row = move |member: Member| {
         let text = StoredValue::new(member.text.clone());
-        let is = move |which: Memo<Option<String>>| which.read().as_ref() == Some(&*text.read_value());
+        let is = move |which: Derived<Option<String>>| which.read().as_ref() == Some(&*text.read_value());
         let score = |score| wording::score(metric.get_untracked(), score);
         view! {
             <tr class:chosen=move || is(chosen)>
@@ -171,7 +162,7 @@ fn star(label: &'static str) -> AnyView {
     view! { <span class="star" role="img" aria-label=label>{Icon::Star.view()}</span> }.into_any()
 }
 
-fn combination(found: Memo<Option<Shared<Findings>>>) -> AnyView {
+fn combination(found: Derived<Option<Shared<Findings>>>) -> AnyView {
     let exists = move || found.get().is_some_and(|found| found.combination.is_some());
     when(exists, move || {
         fold("All classes together", true, move || {

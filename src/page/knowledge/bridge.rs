@@ -4,7 +4,7 @@ use super::errand::{self, Scope};
 use super::{entries, entry, kept, listed_rows};
 use crate::ask::Answer;
 use crate::ui::{self, fold, live, paragraph};
-use crate::{App, stage};
+use crate::{App, Derived, stage};
 use leptos::prelude::*;
 use slopewise::app::Job;
 use slopewise::app::picture::Overlay;
@@ -80,7 +80,7 @@ pub fn slope_check(app: App) -> AnyView {
             })
         });
         let chosen = RwSignal::new(None::<String>);
-        let shown = Memo::new(move |_| {
+        let shown = Derived::new(move |_| {
             let found = answer.get()?;
             let worst = || found.iter().max_by_key(|it| it.disagree.len());
             found.iter().find(|it| Some(&it.input) == chosen.read().as_ref()).or_else(worst).cloned()

@@ -2,7 +2,7 @@
 
 use super::{adder, entries, entry, library, remove_button};
 use crate::ui::{self, Field, dialog, live, paragraph, row};
-use crate::{App, site};
+use crate::{App, Derived, site};
 use leptos::prelude::*;
 use slopewise::knowledge::{ApplyOptions, ColumnMatch, Domain, Library};
 use slopewise::table::wording::{counted, quoted};
@@ -185,7 +185,7 @@ fn application(app: App, applying: RwSignal<Option<Domain>>, outcome: Outcome) -
     let options = RwSignal::new(ApplyOptions { domain, target: Some(target), columns: Default::default() });
     let table = StoredValue::new(table);
     let applied =
-        Memo::new(move |_| options.read().apply(&table.read_value()).map_err(|cause| cause.to_string()));
+        Derived::new(move |_| options.read().apply(&table.read_value()).map_err(|cause| cause.to_string()));
     let picker = |name: String| {
         let (field, key) = (Field::new(format!("{name} is")).class("inline"), name.clone());
         let matched = move || {

@@ -3,7 +3,7 @@
 use super::domains::Promoting;
 use super::{adder, bridge, entries, entry, errand, remove_button};
 use crate::ui::{self, Field, fold, live, paragraph, row, when};
-use crate::{App, stage};
+use crate::{App, Derived, stage};
 use leptos::prelude::*;
 use slopewise::app::picture::Overlay;
 use slopewise::app::wording::counted;
@@ -191,7 +191,7 @@ pub fn conflicts(app: App) -> AnyView {
         (search.knowledge != Knowledge::default()).then_some(ConflictOptions { search })
     });
     let shown = RwSignal::new(None::<String>);
-    let rows = Memo::new(move |_| {
+    let rows = Derived::new(move |_| {
         Some(
             answer.get()?.iter().find(|conflict| Some(&conflict.text) == shown.read().as_ref())?.rows.clone(),
         )

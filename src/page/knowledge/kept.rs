@@ -2,8 +2,8 @@
 
 use super::domains::Promoting;
 use super::{adder, entries, entry, library, remove_button};
-use crate::App;
 use crate::ui::{self, live, paragraph};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::State;
 use slopewise::knowledge::{Item, ItemKind, Library};
@@ -14,7 +14,7 @@ pub fn button(app: App, item: impl Fn() -> Option<Item> + Send + Sync + 'static)
 }
 
 fn any_button(app: App, item: Box<dyn Fn() -> Option<Item> + Send + Sync>) -> AnyView {
-    let item = Memo::new(move |_| item());
+    let item = Derived::new(move |_| item());
     let is_kept =
         move || app.with(|state| item.get().is_some_and(|item| state.settings.kept.items.contains(&item)));
     let toggle = move || match (item.get_untracked(), untrack(is_kept)) {

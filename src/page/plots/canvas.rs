@@ -70,18 +70,8 @@ impl Canvas {
             .observer
             .get_or_init(|| ResizeObserver::new(&resized).expect("the callback is a function"))
             .observe(&canvas.element);
-        canvas.watch_density();
         gestures::listen(&canvas);
         canvas
-    }
-
-    /// A window that moves to another screen keeps its size, but not its pixels.
-    fn watch_density(self: &Rc<Self>) {
-        if let Ok(Some(query)) =
-            window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()))
-        {
-            self.on(&query, "change", |canvas, _| canvas.redraw());
-        }
     }
 
     pub fn restyle(self: &Rc<Self>) {

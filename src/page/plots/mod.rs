@@ -52,8 +52,8 @@ impl Default for Hooks {
     }
 }
 
-/// Shows `scene`, again whenever a signal that it reads changes. `restyled` fires for a new theme.
-pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks: Hooks) -> AnyView {
+/// Shows `scene`, again whenever a signal that it reads changes.
+pub fn plot(class: &str, scene: Box<dyn Fn() -> Scene>, hooks: Hooks) -> AnyView {
     let figure = NodeRef::<leptos::html::Figure>::new();
     let slot = Rc::new(OnceCell::new());
     let tool = |icon, label, act: fn(&Rc<Canvas>)| {
@@ -74,11 +74,7 @@ pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks
             <figcaption class="unseen"></figcaption>
         </figure>
     };
-    let (hooks, styled) = (Rc::new(hooks), slot.clone());
-    Effect::new(move || {
-        restyled.track();
-        styled.get().into_iter().for_each(Canvas::restyle);
-    });
+    let hooks = Rc::new(hooks);
     // A change only books a turn, in which the scene is then made. With a million rows, making it in the
     // same task as the change would block the page for too long.
     let (turn, is_turn) = (Trigger::new(), Rc::new(Cell::new(false)));
@@ -96,6 +92,12 @@ pub fn plot(class: &str, restyled: Trigger, scene: Box<dyn Fn() -> Scene>, hooks
         set_timeout(take_turn, Duration::ZERO);
     });
     view.into_any()
+}
+
+/// Draws every plot again, for a new theme, type size or screen.
+pub fn restyle() {
+    let canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
+    canvases.iter().for_each(Canvas::restyle);
 }
 
 fn download(canvas: &Rc<Canvas>) {

@@ -1,6 +1,7 @@
 //! Several formulas of the front as one model, which the plot shows while this is open.
 
 use super::{Tools, answered};
+use crate::Derived;
 use crate::stage;
 use crate::ui::{self, Field, live, when};
 use leptos::prelude::*;
@@ -14,7 +15,7 @@ const METHODS: [&str; 4] = ["Best alone", "Voting", "Stacking", "Boosting"];
 pub(super) fn combine(tools: Tools, chosen: RwSignal<Option<Model>>) -> AnyView {
     let app = tools.app;
     let (picked, likely) = (tools.picked, app.select(|state| state.likely_members()));
-    let members = Memo::new(move |_| picked.get().unwrap_or_else(|| likely.get()));
+    let members = Derived::new(move |_| picked.get().unwrap_or_else(|| likely.get()));
     let offered = app.select(move |state| state.combinable(picked.read().as_deref().unwrap_or_default()));
     let search = app.select(|state| (!state.formulas.status.is_live()).then(|| state.scoring_options()));
     let is_ready = move || members.read().len() > 1 && search.read().is_some();

@@ -2,7 +2,7 @@
 
 use super::{Tools, display};
 use crate::ui::{self, live, when};
-use crate::{App, ask::Answer, math};
+use crate::{App, Derived, ask::Answer, math};
 use leptos::prelude::*;
 use slopewise::app::reasoning::Fault;
 use slopewise::app::{Command, Event, Job};
@@ -18,7 +18,7 @@ enum Change {
 #[derive(Clone, Copy)]
 struct Editor {
     app: App,
-    shown: Memo<String>,
+    shown: Derived<String>,
     /// What the user has typed and not yet used.
     draft: RwSignal<Option<String>>,
     /// The change that a worker is making, and to which formula.
@@ -29,7 +29,7 @@ struct Editor {
 
 pub(super) fn editor(tools: Tools) -> AnyView {
     let app = tools.app;
-    let shown = Memo::new(move |_| tools.formula().unwrap_or_default());
+    let shown = Derived::new(move |_| tools.formula().unwrap_or_default());
     let editor = Editor {
         app,
         shown,
@@ -38,7 +38,7 @@ pub(super) fn editor(tools: Tools) -> AnyView {
         outcome: RwSignal::new(None),
     };
     let read = app.select(move |state| state.read_formula(&editor.text()));
-    let fault = Memo::new(move |_| read.get().err().filter(|_| !editor.text().trim().is_empty()));
+    let fault = Derived::new(move |_| read.get().err().filter(|_| !editor.text().trim().is_empty()));
     editor.make_changes();
 
     let button = move |class, label: &str, then: fn(Editor, String)| {
@@ -145,7 +145,7 @@ impl Editor {
     }
 
     /// A copy of the text lies behind the box, to carry the mark and to set the box's height.
-    fn text_box(self, fault: Memo<Option<Fault>>, submit: impl Fn() + 'static) -> AnyView {
+    fn text_box(self, fault: Derived<Option<Fault>>, submit: impl Fn() + 'static) -> AnyView {
         let copy = move || {
             let text = self.text();
             let span = fault.get().map(|fault| fault.span).filter(|span| text.get(span.clone()).is_some());

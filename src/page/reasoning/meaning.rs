@@ -1,6 +1,7 @@
 //! What a formula means inside the ranges: its poles, statements, rule and region.
 
 use super::{Tools, answered, display, list, typeset, word};
+use crate::Derived;
 use crate::knowledge;
 use crate::ui::{self, live, paragraph};
 use leptos::prelude::*;
@@ -40,13 +41,13 @@ pub(super) fn statements(tools: Tools) -> AnyView {
     })
 }
 
-fn in_plane(tools: Tools) -> Memo<Option<RegionOptions>> {
+fn in_plane(tools: Tools) -> Derived<Option<RegionOptions>> {
     let (app, view) = (
         tools.app,
         tools.app.select(|state| (state.view.stage.clone(), state.view.row, state.table.clone())),
     );
     // Finding where the plot holds its inputs reads whole columns, so it isn't redone for every event.
-    Memo::new(move |_| {
+    Derived::new(move |_| {
         view.track();
         tools.subject.track();
         app.peek(|state| state.subject_in_plane())

@@ -10,7 +10,7 @@ mod way_out;
 
 use crate::ask::Answer;
 use crate::ui::{self, Field, fold, live, when};
-use crate::{App, findings, knowledge};
+use crate::{App, Derived, findings, knowledge};
 use leptos::prelude::*;
 use slopewise::formula::parse;
 use slopewise::reason::Subject;
@@ -19,9 +19,9 @@ use slopewise::reason::Subject;
 #[derive(Clone, Copy)]
 struct Tools {
     app: App,
-    subject: Memo<Option<Subject>>,
+    subject: Derived<Option<Subject>>,
     /// The columns that the formula uses, each with whether it does so as a number.
-    columns: Memo<Vec<(String, bool)>>,
+    columns: Derived<Vec<(String, bool)>>,
     /// The formulas picked for a combination. They outlast the folds, which go while a search runs.
     picked: RwSignal<Option<Vec<String>>>,
 }
@@ -36,9 +36,9 @@ impl Tools {
     }
 
     /// A choice among the formula's numeric columns. It is the first of them until the user picks another.
-    fn column_picker(self, label: &'static str) -> (AnyView, Memo<Option<String>>) {
+    fn column_picker(self, label: &'static str) -> (AnyView, Derived<Option<String>>) {
         let picked = RwSignal::new(String::new());
-        let chosen = Memo::new(move |_| {
+        let chosen = Derived::new(move |_| {
             let names = self.numeric_columns();
             Some(picked.get()).filter(|name| names.contains(name)).or(names.into_iter().next())
         });
@@ -57,7 +57,7 @@ impl Tools {
 /// Answers questions about the formula on show.
 pub fn panel(app: App) -> AnyView {
     let subject = app.select(|state| state.subject());
-    let columns = Memo::new(move |_| {
+    let columns = Derived::new(move |_| {
         let mut columns = Vec::new();
         let expr = subject.get().and_then(|subject| parse(&subject.formula).ok());
         for input in expr.iter().flat_map(|expr| expr.inputs()) {

@@ -3,7 +3,7 @@
 use super::Tools;
 use crate::pool::{self, Order, Report};
 use crate::ui::{self, Icon, live, paragraph};
-use crate::{App, data};
+use crate::{App, Derived, data};
 use leptos::prelude::*;
 use slopewise::app::{Shared, wording::quantity};
 use slopewise::reason::{CombineOptions, Model};
@@ -39,7 +39,7 @@ pub(super) fn predict(tools: Tools, combination: RwSignal<Option<Model>>) -> Any
     let all_classes = app.select(|state| {
         state.formulas.output.as_deref().filter(|_| state.view.formula.is_none()).and_then(Model::of_classes)
     });
-    let model = Memo::new(move |_| match (combination.get(), all_classes.get()) {
+    let model = Derived::new(move |_| match (combination.get(), all_classes.get()) {
         (Some(model), _) => Some((model, "the combination on the plot")),
         (None, Some(model)) => Some((model, "the suggested formulas of all the classes")),
         (None, None) => Some((single.get()?.combinations[0].model.clone(), "the formula above")),

@@ -1,6 +1,7 @@
 //! How much each input matters, and the formula's first and second derivatives.
 
 use super::{Tools, answered, display, typeset, word};
+use crate::Derived;
 use crate::ui;
 use leptos::prelude::*;
 use slopewise::app::wording::{percent, quantity};
@@ -11,7 +12,7 @@ pub(super) fn slopes(tools: Tools) -> AnyView {
     let sensitivity = tools.app.ask(move || Some(SensitivityOptions { subject: tools.subject.get()? }));
     let (first_picker, first) = tools.column_picker("Derivative by");
     let (second_picker, second) = tools.column_picker("And again by");
-    let derivative = move |label: &'static str, columns: Vec<Memo<Option<String>>>| {
+    let derivative = move |label: &'static str, columns: Vec<Derived<Option<String>>>| {
         let answer = tools.app.ask(move || {
             let by = columns.iter().map(|column| column.get()).collect::<Option<_>>()?;
             Some(Differentiate { formula: tools.formula()?, by })

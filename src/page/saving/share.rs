@@ -3,7 +3,7 @@
 use super::{address, file};
 use crate::findings::formulas::member_on_show;
 use crate::ui::{self, Field, Icon, live};
-use crate::{App, plots};
+use crate::{App, Derived, plots};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::project::{self, Contents, link, report, report::Extras};
 use slopewise::reason::{BoundaryOptions, StatementOptions};
@@ -36,7 +36,7 @@ fn link_part(app: App) -> AnyView {
     });
     // A search that is still running changes the link until it ends.
     let found = app.select(|state| state.formulas.output.clone());
-    let link = Memo::new(move |_| {
+    let link = Derived::new(move |_| {
         found.track();
         is_agreed.get().then(|| app.peek(|state| link::write(state)).map_err(|error| error.to_string()))
     });
@@ -78,7 +78,8 @@ fn download_project(app: App) {
 fn report_button(app: App) -> AnyView {
     // The boundary of a numeric formula is only a level that the user is trying out.
     let subject = app.select(|state| state.subject().filter(|_| !state.has_numeric_target()));
-    let in_plane = Memo::new(move |_| subject.get().and_then(|_| app.peek(|state| state.subject_in_plane())));
+    let in_plane =
+        Derived::new(move |_| subject.get().and_then(|_| app.peek(|state| state.subject_in_plane())));
     let rule = app.ask(move || Some(BoundaryOptions { subject: in_plane.get()?.subject, input: None }));
     let statements = app.ask(move || Some(StatementOptions { subject: subject.get()? }));
     let member = member_on_show(app);

@@ -1,8 +1,8 @@
 //! The question: which job, about which column, from which inputs.
 
 use super::section;
-use crate::App;
 use crate::ui::{self, Field, choices, live, named};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::{Job, Settings, State};
 use slopewise::table::Values;
@@ -34,7 +34,7 @@ pub fn job_section(app: App) -> AnyView {
 
 pub fn columns_section(app: App) -> AnyView {
     // The last table's columns stay up while the next one loads, so that the controls don't jump.
-    let columns = Memo::new(move |last: Option<&Vec<String>>| {
+    let columns = Derived::new(move |last: Option<&Vec<String>>| {
         let table = app.with(|state| state.table.clone());
         let names = table.map(|table| table.columns().iter().map(|column| column.name.clone()).collect());
         names.or(last.cloned()).unwrap_or_default()
@@ -91,7 +91,7 @@ fn classes(state: &State) -> Vec<String> {
     }
 }
 
-fn inputs(app: App, columns: Memo<Vec<String>>, target: Memo<String>) -> AnyView {
+fn inputs(app: App, columns: Derived<Vec<String>>, target: Derived<String>) -> AnyView {
     let used = app.select(|state| state.inputs());
     let choose = move |inputs| app.set(|settings| settings.choose_inputs(inputs));
     live(move || {

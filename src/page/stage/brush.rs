@@ -1,9 +1,9 @@
 //! Painting rows on the plot. A stroke becomes one edit of the table when the brush is lifted.
 
 use super::Show;
-use crate::App;
 use crate::plots::Touch;
 use crate::ui::{self, Field, choices, live, when};
+use crate::{App, Derived};
 use leptos::prelude::*;
 use slopewise::app::picture::{Brush, CLASS_NAMES, Stage, ViewKind, blank_painting, dab};
 use slopewise::app::{Event, Shared, Source, View, Work};
@@ -65,7 +65,7 @@ pub fn palette(show: Show) -> AnyView {
     when(
         move || show.is(has_canvas),
         move || {
-            let is_curve = Memo::new(move |_| show.is(|stage| stage.table.column("class").is_err()));
+            let is_curve = Derived::new(move |_| show.is(|stage| stage.table.column("class").is_err()));
             live(move || tools(show, is_curve.get()))
         },
     )

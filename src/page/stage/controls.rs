@@ -1,6 +1,7 @@
 //! The stage's toolbar, and the sliders that hold the other inputs.
 
 use super::Show;
+use crate::Derived;
 use crate::ui::{Choice, Field, live, named, when};
 use leptos::prelude::*;
 use slopewise::app::Panel;
@@ -56,7 +57,7 @@ fn label(kind: ViewKind) -> &'static str {
 
 /// A field that is there while there is a choice, and is rebuilt only when the choices change.
 fn offering(show: Show, choices: Choices, field: Box<dyn Fn(Vec<Choice>) -> AnyView + Send>) -> AnyView {
-    let choices = Memo::new(move |_| show.stage.get().map(|stage| choices(&stage)).unwrap_or_default());
+    let choices = Derived::new(move |_| show.stage.get().map(|stage| choices(&stage)).unwrap_or_default());
     live(move || {
         Some(choices.get())
             .filter(|choices| choices.len() > 1)
@@ -99,9 +100,9 @@ fn layer(
 }
 
 pub fn sliders(show: Show) -> AnyView {
-    let held = Memo::new(move |_| show.stage.get().map(|stage| stage.held()).unwrap_or_default());
+    let held = Derived::new(move |_| show.stage.get().map(|stage| stage.held()).unwrap_or_default());
     // Apart from their values, so that a slider isn't rebuilt while it is dragged.
-    let sliders = Memo::new(move |_| {
+    let sliders = Derived::new(move |_| {
         held.get().into_iter().map(|held| Held { value: 0.0, ..held }).collect::<Vec<_>>()
     });
     live(move || {
@@ -112,7 +113,7 @@ pub fn sliders(show: Show) -> AnyView {
     })
 }
 
-fn slider(show: Show, held: Memo<Vec<Held>>, index: usize, Held { axis, step, .. }: Held) -> AnyView {
+fn slider(show: Show, held: Derived<Vec<Held>>, index: usize, Held { axis, step, .. }: Held) -> AnyView {
     let (field, name, span) = (Field::new(&axis.name).class("inline"), axis.name, axis.span);
     let value = move || held.read().get(index).map_or(0.0, |held| held.value);
     let hold = move |value: f64| show.app.look(|view| _ = view.stage.held.insert(name.clone(), value));

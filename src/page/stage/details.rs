@@ -1,13 +1,14 @@
 //! What stands under the central plot: the tree and why the chosen row has its sign, or the residuals.
 
 use super::{Inquiries, Show, asking};
+use crate::Derived;
 use crate::plots::Hooks;
 use crate::ui::{self, Icon, live, when};
 use leptos::prelude::*;
 use slopewise::app::picture::{Plane, Scene, Stage, slope_scene};
 
 pub fn reasons(show: Show, inquiries: RwSignal<Option<Inquiries>>) -> AnyView {
-    let row = Memo::new(move |_| show.stage.get()?.row);
+    let row = Derived::new(move |_| show.stage.get()?.row);
     let heading = move || row.get().map_or("Why this sign?".into(), |row| format!("Why, at row {}", row + 1));
     let text = move || {
         let explanation = inquiries.get().map(|inquiries| inquiries.explanation);

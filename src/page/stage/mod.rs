@@ -8,7 +8,7 @@ mod inquiries;
 
 use crate::plots::{self, Hooks};
 use crate::ui::{live, when};
-use crate::{App, later};
+use crate::{App, Derived, later};
 use brush::Easel;
 pub use inquiries::Inquiries;
 use leptos::prelude::*;
@@ -25,8 +25,8 @@ type Composer = dyn Fn(&Stage, &Plane) -> Scene;
 #[derive(Clone, Copy)]
 pub struct Show {
     app: App,
-    stage: Memo<Option<Shared<Stage>>>,
-    plane: Memo<Option<Shared<Plane>>>,
+    stage: Derived<Option<Shared<Stage>>>,
+    plane: Derived<Option<Shared<Plane>>>,
     easel: Easel,
 }
 
@@ -46,7 +46,7 @@ pub fn stage(app: App) -> AnyView {
 
 /// Score against size, for the findings panel.
 pub fn pareto_chart(app: App) -> AnyView {
-    let shown = Memo::new(move |_| {
+    let shown = Derived::new(move |_| {
         app.with(|state| {
             (state.formulas.output.clone(), state.view.class.clone(), state.view.formula.clone())
         })
@@ -76,7 +76,7 @@ pub fn pareto_chart(app: App) -> AnyView {
         drop(shown.read());
         app.peek(scene)
     };
-    plots::plot("pareto", app.appearance, Box::new(scene), Hooks { pick: Box::new(pick), ..Hooks::default() })
+    plots::plot("pareto", Box::new(scene), Hooks { pick: Box::new(pick), ..Hooks::default() })
 }
 
 /// Draws `overlay()` on the central plot for as long as the calling component lives.
@@ -97,10 +97,10 @@ fn renewed<T: PartialEq>(old: Option<&Shared<T>>, new: T) -> Shared<T> {
 impl Show {
     fn new(app: App) -> Self {
         let easel = Easel::new();
-        let overlays = Memo::new(move |old: Option<&Shared<_>>| {
+        let overlays = Derived::new(move |old: Option<&Shared<_>>| {
             renewed(old, app.overlays.get().iter().filter_map(|overlay| overlay()).collect())
         });
-        let stage = Memo::new(move |old: Option<&Option<_>>| {
+        let stage = Derived::new(move |old: Option<&Option<_>>| {
             let new = app.with(|state| match later::arrived() {
                 Some(later) => later.stage(easel.work(state).as_ref().unwrap_or(state), overlays.get()),
                 None => Stage::of_signs(state).filter(|_| state.settings.job == Job::Directions),
@@ -109,8 +109,8 @@ impl Show {
         });
         // Placing a million rows takes a while, so it is redone only for another table or other axes.
         let placing =
-            Memo::new(move |_| stage.get().map(|stage| (stage.table.clone(), stage.axes, stage.target)));
-        let plane = Memo::new(move |_| {
+            Derived::new(move |_| stage.get().map(|stage| (stage.table.clone(), stage.axes, stage.target)));
+        let plane = Derived::new(move |_| {
             placing.get()?;
             Some(Shared::new(stage.get_untracked()?.plane()))
         });
@@ -141,7 +141,7 @@ impl Show {
                 Scene::blank("Plot", "The plot appears once there is a table with a target and an input.")
             }
         };
-        plots::plot(class, self.app.appearance, Box::new(scene), hooks)
+        plots::plot(class, Box::new(scene), hooks)
     }
 
     /// For a plot whose items are rows, or in a tree leaves.

@@ -1,10 +1,11 @@
 //! Labeled controls. Each takes a reactive getter and a setter, and never passes on a value out of range.
 
 use super::live;
+use crate::Derived;
 use leptos::prelude::*;
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 /// A value and its label.
 pub type Choice = (String, String);
@@ -19,6 +20,20 @@ pub fn choices(pairs: &[(&str, &str)]) -> Vec<Choice> {
 /// Choices that stand for themselves.
 pub fn named(names: impl IntoIterator<Item: Into<String>>) -> Vec<Choice> {
     names.into_iter().map(Into::into).map(|name: String| (name.clone(), name)).collect()
+}
+
+/// A number that no other field on the page has. They are used again, as Chromium keeps every name that a
+/// group of radio buttons has had.
+fn borrow_number() -> usize {
+    thread_local!(static IN_USE: RefCell<Vec<bool>> = RefCell::default());
+    let number = IN_USE.with_borrow_mut(|in_use| {
+        let number = in_use.iter().position(|&is_used| !is_used).unwrap_or(in_use.len());
+        in_use.resize(in_use.len().max(number + 1), false);
+        in_use[number] = true;
+        number
+    });
+    on_cleanup(move || IN_USE.with_borrow_mut(|in_use| in_use[number] = false));
+    number
 }
 
 /// `Field::new("Seed").hint("…").integer(0.0..=9.0, get, set)`.
@@ -51,8 +66,7 @@ macro_rules! control {
 
 impl Field {
     pub fn new(label: impl Into<String>) -> Self {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
-        let id = format!("field-{}", COUNT.fetch_add(1, Ordering::Relaxed));
+        let id = format!("field-{}", borrow_number());
         Self { id, label: label.into(), hint: None, placeholder: None, class: "" }
     }
 
@@ -134,7 +148,7 @@ impl Field {
     control! {
         /// For options that change, build the field inside [`live`].
         select(options: Vec<Choice>) of String = |field, get, set| {
-            let chosen = Memo::new(move |_| get());
+            let chosen = Derived::new(move |_| get());
             let option = |(value, label): Choice| view! {
                 <option value=value.clone() prop:selected=move || *chosen.read() == value>{label}</option>
             };
@@ -153,7 +167,7 @@ impl Field {
     control! {
         /// Two to four choices, side by side.
         segments(options: Vec<Choice>) of String = |field, get, set| {
-            let chosen = Memo::new(move |_| get());
+            let chosen = Derived::new(move |_| get());
             let option = |(value, label): Choice| {
                 let (set, mine) = (set.clone(), value.clone());
                 view! {
@@ -174,7 +188,7 @@ impl Field {
     control! {
         /// Any number of choices. The chosen ones are passed on in the order of `options`.
         chips(options: Vec<Choice>) of Vec<String> = |field, get, set| {
-            let chosen = Memo::new(move |_| get());
+            let chosen = Derived::new(move |_| get());
             let values: Arc<[String]> = options.iter().map(|(value, _)| value.clone()).collect();
             let option = |(value, label): Choice| {
                 let (set, values, mine) = (set.clone(), values.clone(), value.clone());
@@ -244,7 +258,7 @@ impl Field {
         get: Getter<String>,
         take: Box<dyn Fn(String) -> Result<(), String>>,
     ) -> AnyView {
-        let text = Memo::new(move |_| get());
+        let text = Derived::new(move |_| get());
         // A refusal lapses once the value changes by other means, such as undo.
         let refused = RwSignal::new(None::<(String, String)>);
         let refusal = move || refused.get().filter(|(kept, _)| *kept == *text.read()).map(|(_, why)| why);

@@ -6,6 +6,7 @@ mod field;
 mod file;
 mod icon;
 
+use crate::Derived;
 pub use dialog::dialog;
 pub use download::{copy, download, download_blob};
 pub use field::{Choice, Field, choices, named};
@@ -63,7 +64,7 @@ fn any_when(
     condition: Box<dyn Fn() -> bool + Send + Sync>,
     body: Box<dyn Fn() -> AnyView + Send>,
 ) -> AnyView {
-    let condition = Memo::new(move |_| condition());
+    let condition = Derived::new(move |_| condition());
     live(move || if condition.get() { untrack(&body) } else { ().into_any() })
 }
 
