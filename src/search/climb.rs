@@ -174,37 +174,44 @@ impl Climb<'_> {
     /// Fits a tree and offers it to the fronts. It stays loaded.
     fn fit(&mut self, mut tree: Tree) -> Option<Fitted> {
         let Self { rules, sample, .. } = *self;
-        let appraisal = rules.appraise(&tree).filter(|it| it.cost <= self.trail.max_cost + 2 * SLACK)?;
-        let Appraisal { cost, surprise } = appraisal;
+        let Appraisal { cost, surprise } =
+            rules.appraise(&tree).filter(|it| it.cost <= self.trail.max_cost + 2 * SLACK)?;
         let fitter = &mut self.bench.fitter;
         fitter.program.work += FIT_WORK * cost as u64;
         fitter.load(&tree, sample);
         let bar = self.trail.front.bar(cost.saturating_sub(SLACK).max(1)) - surprise;
         fitter.fit(&mut tree, sample, Effort { steps: 12, bar, tolerance: 0.05 });
         let misfit = Some(sample.nats(fitter.loss)).filter(|misfit| misfit.is_finite())?;
-        let bar = self.trail.front.bar(cost);
-        let value = misfit + surprise + self.charges(&tree, misfit, bar - misfit - surprise);
+        let (bar, surprise) = (self.trail.front.bar(cost), surprise - rules.relief(&tree));
+        let value = misfit + surprise + self.charges(&tree, cost, misfit, bar - misfit - surprise);
         let taken =
             value < bar && self.admits(&tree, cost) && self.trail.front.offer(&tree, cost, value, misfit);
         // Tuning for errors would let a wave win by luck, unless the smooth loss speaks for it too.
         if surprise < EXOTIC || value < self.trail.front.bar(cost) + EXOTIC / 2.0 {
             self.sharpen(&tree, cost);
         }
-        Some(Fitted { tree, appraisal, merit: value + self.trail.price * cost as f64, taken })
+        Some(Fitted {
+            tree,
+            appraisal: Appraisal { cost, surprise },
+            merit: value + self.trail.price * cost as f64,
+            taken,
+        })
     }
 
     /// The nats against the loaded tree that take work to find. It stops once they have used up its `lead`.
-    fn charges(&mut self, tree: &Tree, misfit: f64, lead: f64) -> f64 {
+    fn charges(&mut self, tree: &Tree, cost: usize, misfit: f64, lead: f64) -> f64 {
         let (Rules { prior, grammar, .. }, sample) = (self.rules, self.sample);
         let Bench { fitter, checker, .. } = &mut *self.bench;
-        let mut nats = 0.0;
-        if let Some(probes) = self.probes.filter(|_| lead > 0.0 && fitter.loss > sample.floor) {
+        let mut nats = sample.bought_nats(misfit, fitter.program.free.len(), cost);
+        if let Some(probes) = self.probes.filter(|_| nats < lead && fitter.loss > sample.floor) {
             nats += prior.risk(tree, grammar, probes, checker);
             fitter.program.work += std::mem::take(&mut checker.work);
         }
-        if nats < lead && !sample.is_precise(misfit) {
+        let noisiness = sample.noisiness(misfit);
+        if nats < lead && noisiness > 0.0 {
             // The rows at the edge of the data have high leverage, but they alone tell what lies beyond.
-            nats += fitter.outlier_gain(sample) + (1.0 - prior.venture) * fitter.optimism(sample);
+            nats +=
+                noisiness * (fitter.outlier_gain(sample) + (1.0 - prior.venture) * fitter.optimism(sample));
         }
         nats
     }

@@ -24,6 +24,7 @@ mod noise;
 mod options;
 mod order;
 mod outing;
+mod outliers;
 mod pool;
 mod prior;
 mod problem;

@@ -7,11 +7,17 @@
 
 use super::fitting::{Program, Sample, lanes::Spread};
 use super::random::Random;
-use super::tree::{Grammar, Token, Tree};
+use super::tree::{Grammar, Kind, Token, Tree};
 use crate::formula::{Interval, Op};
+use std::f64::consts::{PI, TAU};
 
 /// The surprise of a sine, which can fit almost anything by luck.
 pub const EXOTIC: f64 = 8.0;
+/// What is taken off that for the sine of a plain angle, which has no frequency or phase to be lucky with.
+const PLAIN_ANGLE: f64 = 4.5;
+/// The multiples that such an angle may have, in radians and in degrees, and how near a fitted one must be.
+const ROUND_MULTIPLES: [f64; 6] = [1.0, 2.0, 0.5, PI / 180.0, PI / 90.0, PI / 360.0];
+const NEARLY: f64 = 0.01;
 /// The risk of a tree that isn't proved to be defined near the data.
 const DOUBT: f64 = 6.0;
 /// Near the data, a tree's values may range this many times as widely as the target's for free.
@@ -105,6 +111,17 @@ impl Prior {
         exotic * (1.0 - self.venture / 2.0)
     }
 
+    /// The surprise that the tree's sines lose for being of a round multiple that goes round at most twice.
+    pub fn plain_angles(&self, tree: &Tree, grammar: &Grammar) -> f64 {
+        let mut count = 0.0;
+        tree.visit(&mut |node| {
+            if let (Kind::Call(Op::Sin | Op::Cos), [(angle, _)]) = (node.kind, &node.parts[..]) {
+                count += f64::from(is_plain(angle) && self.range(angle, grammar).width() <= 2.0 * TAU);
+            }
+        });
+        count * PLAIN_ANGLE * (1.0 - self.venture / 2.0)
+    }
+
     /// The surprise of the inputs that the tree leaves out.
     pub fn omissions(&self, tree: &Tree) -> f64 {
         if self.venture == 0.0 {
@@ -115,7 +132,7 @@ impl Prior {
 
     /// The nats to hold against a fitted tree that may be undefined, or run wild, on new rows.
     pub fn risk(&self, tree: &Tree, grammar: &Grammar, probes: &Probes, program: &mut Program) -> f64 {
-        let doubt = if self.is_surely_defined(tree, grammar) { 0.0 } else { DOUBT };
+        let doubt = if self.range(tree, grammar).defined { 0.0 } else { DOUBT };
         if probes.near.classes {
             return doubt;
         }
@@ -157,7 +174,8 @@ impl Prior {
         Probes { near, far, spread: Spread::of(&sample.target) }
     }
 
-    fn is_surely_defined(&self, tree: &Tree, grammar: &Grammar) -> bool {
+    /// What the tree may be near the data.
+    fn range(&self, tree: &Tree, grammar: &Grammar) -> Interval {
         let mut stack = Vec::with_capacity(8);
         grammar.spell(tree, &mut |token| {
             let value = match token {
@@ -172,6 +190,16 @@ impl Prior {
             };
             stack.push(value);
         });
-        stack[0].defined
+        stack[0]
     }
+}
+
+/// Whether it is an input, or a sum of round multiples of inputs.
+fn is_plain(angle: &Tree) -> bool {
+    let is_round =
+        |weight: f64| ROUND_MULTIPLES.iter().any(|round| (weight.abs() / round - 1.0).abs() < NEARLY);
+    let is_input = |tree: &Tree| matches!(tree.kind, Kind::Input(_));
+    is_input(angle)
+        || (angle.offset() == Some(0.0)
+            && angle.parts.iter().all(|(part, weight)| is_input(part) && is_round(*weight)))
 }

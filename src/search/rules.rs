@@ -49,6 +49,11 @@ impl Rules {
         writable.then_some(appraisal)
     }
 
+    /// What a fitted tree's constants take off its appraised surprise.
+    pub fn relief(&self, tree: &Tree) -> f64 {
+        if self.classes { 0.0 } else { self.prior.plain_angles(tree, &self.grammar) }
+    }
+
     /// Whether the tree is proved to agree with all that is known.
     pub fn permit(&self, tree: &Tree) -> bool {
         self.constraints.as_ref().is_none_or(|constraints| constraints.permit(&self.write(tree)))

@@ -24,7 +24,9 @@ const EVALUATION: u64 = 20_000;
 const BREATH: u64 = 500 * EVALUATION;
 /// The noise is looked at after this many evaluations, and whenever their count has doubled.
 const FIRST_REVIEW: u64 = 3000;
-const RELATIVE_NOTE: &str = "The errors grow with the target, so formulas were fitted to their relative errors. R² still counts all rows alike.";
+/// Until this many, the formulas are crude.
+const CRUDE_EVALUATIONS: u64 = 20_000;
+const MOST_SIFTINGS: usize = 3;
 
 /// Searches until the budget is spent, passing a complete result to `show` several times a second.
 pub async fn find_formulas(
@@ -85,9 +87,19 @@ impl<'a> Run<'a> {
     async fn new(rows: &'a Rows<'a>, setup: &'a Setup<'a>, seed: u64, crew: Crew<'a>) -> Self {
         let (mut problems, mut reporters) = (Vec::new(), Vec::new());
         for goal in &rows.goals {
-            let (Setup { rules, start_trees: starts, terms, .. }, sample) = (setup, setup.sample(rows, goal));
+            let Setup { rules, start_trees: starts, terms, .. } = setup;
+            let (sample, table_rows) = setup.sample(rows, goal);
             let probes = rules.prior.probes(&sample);
-            problems.push(Problem { rules, sample, is_relative: false, probes, starts, terms });
+            problems.push(Problem {
+                rules,
+                sample,
+                set_aside: None,
+                table_rows,
+                is_relative: false,
+                probes,
+                starts,
+                terms,
+            });
             reporters.push(Reporter::new(rows, goal, setup, crew).await);
         }
         let island = |at: usize| {
@@ -112,16 +124,28 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Now and then weights a numeric target's rows for their noise. Every member then refits the front alike.
+    /// Now and then suits a numeric target's sample to its noise.
     async fn review_noise(&mut self) {
         if self.evaluations < self.next_review {
             return;
         }
         self.next_review *= 2;
-        let (problem, front) = (&mut self.problems[0], &mut self.fronts[0].smooth);
-        if !problem.reweigh(front, &mut self.bench.fitter) {
-            return;
+        let are_crude = self.evaluations < CRUDE_EVALUATIONS;
+        // The fit without the wildest rows shows up those that they hid.
+        for _ in 0..MOST_SIFTINGS {
+            if !self.problems[0].set_aside(&self.fronts[0].smooth, &mut self.bench.fitter, are_crude) {
+                break;
+            }
+            self.refit().await;
         }
+        if self.problems[0].reweigh(&self.fronts[0].smooth, &mut self.bench.fitter) {
+            self.refit().await;
+        }
+    }
+
+    /// Fits the front to a sample that has changed. Every member does it alike.
+    async fn refit(&mut self) {
+        let (problem, front) = (&self.problems[0], &mut self.fronts[0].smooth);
         let mut judge = Island::new(0, problem, 0);
         for entry in std::mem::take(front).entries() {
             front.merge(judge.adopt(entry.tree.clone(), problem, &mut self.bench));
@@ -182,7 +206,7 @@ impl<'a> Run<'a> {
         };
         let combination = if fronts.len() > 1 { Some(combine(rows, &fronts, self.crew).await) } else { None };
         let first = fronts[0].clone();
-        let weighting = self.problems[0].is_relative.then(|| RELATIVE_NOTE.into());
+        let on_noise = self.problems[0].notes(rows.train.len());
         Findings {
             front: first.front,
             suggested: first.suggested,
@@ -194,7 +218,7 @@ impl<'a> Run<'a> {
             combination,
             inputs: self.setup.columns(),
             rows: rows.counts,
-            notes: rows.notes.iter().chain(&self.setup.notes).cloned().chain(weighting).collect(),
+            notes: rows.notes.iter().chain(&self.setup.notes).cloned().chain(on_noise).collect(),
             evaluations: self.evaluations,
             ..Findings::default()
         }

@@ -143,8 +143,8 @@ impl<'a> Setup<'a> {
         names
     }
 
-    /// The rows to fit to. A rare class is sampled more densely, and weighted down to make up for it.
-    pub fn sample(&self, rows: &Rows, goal: &Goal) -> Sample {
+    /// The rows to fit to, and their numbers in the table. A rare class is sampled more densely, and weighted down to make up for it.
+    pub fn sample(&self, rows: &Rows, goal: &Goal) -> (Sample, Vec<u32>) {
         let room = (MOST_CELLS / (self.features.len() * rows.goals.len())).clamp(LEAST_ROWS, MOST_ROWS);
         let is_positive = |&row: &u32| self.rules.classes && rows.value(goal, row) > 0.0;
         let (positives, others): (Vec<_>, Vec<_>) = rows.train.iter().copied().partition(is_positive);
@@ -162,12 +162,8 @@ impl<'a> Setup<'a> {
         let value =
             |at: usize, row: usize| units.features[at].inward(self.features[at].value(chosen[row])) as f32;
         let target = chosen.iter().map(|&row| units.target.inward(rows.value(goal, row)) as f32).collect();
-        Sample::new(
-            Sample::columns(self.features.len(), chosen.len(), value),
-            target,
-            weights,
-            self.rules.classes,
-        )
+        let features = Sample::columns(self.features.len(), chosen.len(), value);
+        (Sample::new(features, target, weights, self.rules.classes), chosen)
     }
 }
 

@@ -43,7 +43,7 @@ pub async fn score_formula(table: &Table, options: &ScoreOptions, crew: Crew<'_>
     rows.check_enough()?;
     let unbound = SearchOptions { knowledge: Knowledge::default(), max_size: usize::MAX, ..search.clone() };
     let setup = Setup::new(&rows, &unbound, grammar, crew).await?;
-    let Some(fitted) = refit(&expr, &setup.rules, &setup.sample(&rows, &goal)) else { return Ok(typed) };
+    let Some(fitted) = refit(&expr, &setup.rules, &setup.sample(&rows, &goal).0) else { return Ok(typed) };
     rows.train = all_train;
     let fitted = rows.member(&goal, &fitted, setup.rules.grammar.cost_of(&fitted), crew).await;
     Ok(if fitted.train_score >= typed.train_score { fitted } else { typed })

@@ -42,6 +42,36 @@ fn constants_are_short_and_in_the_users_units() {
 }
 
 #[test]
+fn the_sine_of_a_plain_angle_beats_its_imitations_in_noise() {
+    for (formula, range, noise) in [("r*(1 - cos(a))", (0.1, 1.5), 0.015), ("v*sin(2*a)", (0.1, 1.4), 0.015)]
+    {
+        let table = law(formula, 300, range, noise);
+        let found = suggested(&search(&table, &options(&table, 100_000))).text.clone();
+        assert!(found.contains("cos(a)") || found.contains("sin("), "{formula}: {found}");
+    }
+}
+
+#[test]
+fn no_level_of_noise_rewards_fitting_it() {
+    for step in 0..12 {
+        let table = law("a*b/(a + b + c)", 300, (1.0, 5.0), 0.0225 + 0.0005 * f64::from(step));
+        let mut from_the_law = options(&table, 40_000);
+        from_the_law.knowledge.formulas.push("a*b/(a + b + c)".into());
+        let found = suggested(&search(&table, &from_the_law)).clone();
+        assert_eq!(found.size, 9, "{}", found.text);
+    }
+}
+
+#[test]
+fn a_dozen_noisy_rows_get_a_short_formula() {
+    for formula in ["12*s/(3.5 + s)", "2*sqrt(l)", "u*v"] {
+        let table = law(formula, 12, (0.5, 9.0), 0.1);
+        let found = suggested(&search(&table, &options(&table, 100_000))).clone();
+        assert!(found.size <= 8, "{formula}: {}", found.text);
+    }
+}
+
+#[test]
 fn the_papers_shapes_are_separated_without_error() {
     let cases =
         [("ellipse", "+ - *"), ("spirals", "+ - * / sin cos"), ("spirals", "+ - * / sin cos sqrt square")];

@@ -4,6 +4,7 @@ mod finds;
 mod knowledge;
 mod promises;
 mod refusals;
+mod slips;
 mod typed;
 
 use rand::{RngExt, SeedableRng};

@@ -10,6 +10,8 @@ const RESOLUTION: f64 = 1e-10;
 
 /// A fit this many nats from the floor is exact but for rounding.
 const ROUNDING_NATS: f64 = 20.0;
+const ROWS_PER_CONSTANT: f64 = 0.7;
+const ROWS_PER_NODE: f64 = 0.05;
 /// For classes, the price of the mean squared margin. It keeps a fit finite where the classes separate,
 /// and favors the formula that separates them widely.
 const RIDGE: f32 = 0.003;
@@ -100,9 +102,20 @@ impl Sample {
         }
     }
 
-    /// Whether a misfit in nats is so small that noise is no concern.
-    pub fn is_precise(&self, misfit: f64) -> bool {
-        !self.classes && misfit < -3.5 * self.count as f64
+    /// How much of a concern noise is for a misfit in nats: 1 for errors of 3% or more, and 0 below 1%. It
+    /// fades, as a sudden end would reward whatever fits just enough noise to get past it.
+    pub fn noisiness(&self, misfit: f64) -> f64 {
+        if self.classes { 1.0 } else { (misfit / self.count as f64 + 4.5).clamp(0.0, 1.0) }
+    }
+
+    /// The nats of a numeric fit that its own freedom may account for. Each constant can put about one row right,
+    /// and the other nodes a little. With few rows, a long formula would otherwise win by threading them all.
+    pub fn bought_nats(&self, misfit: f64, constants: usize, cost: usize) -> f64 {
+        if self.classes || (self.is_exact(misfit) && 3 * constants <= self.count) {
+            return 0.0;
+        }
+        let rows_bought = ROWS_PER_CONSTANT * constants as f64 + ROWS_PER_NODE * cost as f64;
+        rows_bought * ((-misfit).max(0.0) + rows_bought) / self.count as f64
     }
 
     pub fn is_exact(&self, misfit: f64) -> bool {
