@@ -11,10 +11,12 @@ const JOBS = [
   { method: "triangle", rows: 100_000, inputs: 4 },
   { method: "star", rows: 250_000, inputs: 3 },
   { method: "star", rows: 60_000, inputs: 4 },
+  { method: "star", rows: 2000, inputs: 6 },
   { method: "tube", rows: 100_000, inputs: 5 },
   { method: "auto", rows: 100_000, inputs: 4 },
   { method: "auto", rows: 20_000, inputs: 30 },
   { method: "auto", rows: 300_000, inputs: 30 },
+  { method: "auto", rows: 1_000_000, inputs: 10 },
   { method: "auto", rows: 1_000_000, inputs: 10, mixed: true },
   { evaluations: 1_000_000, rows: 100_000, inputs: 10, mixed: true },
 ];
@@ -68,7 +70,11 @@ export default async function ({ api, printTable }) {
       ...[ours, machine].map((times) => times.get(1) / times.get(2)),
     ];
     const job = METHOD_NAMES[options.method] ?? "The search";
-    lines.push([job, `${grouped(rows)} × ${inputs}`, ...figures.map((figure) => figure.toFixed(2))]);
+    lines.push([
+      job,
+      `${grouped(rows)} × ${inputs}${mixed ? ", mixed" : ""}`,
+      ...figures.map((figure) => figure.toFixed(2)),
+    ]);
   }
   printTable(["Job", "Rows × inputs", "One worker (s)", "Two (s)", "Gain", "The machine's gain"], lines);
 }

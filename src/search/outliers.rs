@@ -9,7 +9,7 @@ use super::problem::Problem;
 use crate::table::order::quantile;
 
 /// A row is wild if it misses by this many typical errors, and suspect if by the second.
-const WILD: f64 = 8.0;
+pub const WILD: f64 = 8.0;
 const SUSPECT: f64 = 3.5;
 /// It must also miss by this share of its value and of the target's spread. Less is a formula's own shortfall.
 const LEAST_MISS: f64 = 0.25;

@@ -206,7 +206,8 @@ impl<'a> Run<'a> {
         };
         let combination = if fronts.len() > 1 { Some(combine(rows, &fronts, self.crew).await) } else { None };
         let first = fronts[0].clone();
-        let on_noise = self.problems[0].notes(rows.train.len());
+        let mut on_noise = self.problems[0].notes(rows.train.len());
+        on_noise.extend(rows.note_on_worst_test_row(&first.front[first.suggested], self.crew).await);
         Findings {
             front: first.front,
             suggested: first.suggested,

@@ -1,13 +1,16 @@
 //! Scores formulas on every row, in double precision.
 
+use super::outliers::WILD;
 use super::rows::{Goal, Rows};
 use super::{Confusion, Details, Member, Metric, Residuals};
 use crate::crew::Crew;
-use crate::formula::Expr;
+use crate::formula::{Expr, parse};
 use crate::table::order::number_key;
 
 /// Rounding in an exact formula's constants leaves R² a hair below 1.
 pub const EXACT_SCORE: f64 = 1.0 - 1e-10;
+/// A test score above this needs no explaining.
+const SOUND_SCORE: f64 = 0.9;
 
 impl Rows<'_> {
     /// The formula's value on each of the table's rows. Its columns must have been checked.
@@ -59,6 +62,24 @@ impl Rows<'_> {
             score,
             Details { rows: rows.len(), undefined, confusion, auc: auc(&keys[0], &keys[1]), residuals: None },
         )
+    }
+
+    /// Names the held-out row that spoils a numeric formula's test score, if one does.
+    pub(super) async fn note_on_worst_test_row(&self, member: &Member, crew: Crew<'_>) -> Option<String> {
+        let (test, score) = member.test.as_ref().zip(member.test_score)?;
+        let (Residuals { largest_absolute: worst, mean_absolute, root_mean_square, .. }, rows) =
+            (test.residuals?, test.rows as f64);
+        let others = (mean_absolute * rows - worst) / (rows - 1.0);
+        let stands_out = worst > WILD * others && (worst / root_mean_square).powi(2) > rows / 2.0;
+        if !stands_out || test.undefined > 0 || score > SOUND_SCORE {
+            return None;
+        }
+        let values = self.evaluate(&parse(&member.text).expect("printed formulas parse"), crew).await;
+        let miss = |row: u32| (self.value(&Goal::Number, row) - values[row as usize]).abs();
+        let row = self.test.iter().copied().max_by(|&a, &b| miss(a).total_cmp(&miss(b)))? + 1;
+        Some(format!(
+            "Row {row}, which is held out, makes most of the suggested formula's test error. Check it for a typing error."
+        ))
     }
 
     /// By the chosen metric, given how many rows of each class are right, and of how many.

@@ -14,8 +14,8 @@ const PIECE_NANOSECONDS: f64 = 5e5;
 /// Short work is cut finer, so that it can be dealt out evenly.
 const FEWEST_PIECES: usize = 16;
 const MOST_PIECE_ITEMS: usize = 1024;
-/// Less work than this is done sooner by every member than shared.
-const LEAST_SHARED_NANOSECONDS: f64 = 1e6;
+/// Work is shared only if each member then gets this much, as the messages grow with the crew.
+const LEAST_SHARE_NANOSECONDS: f64 = 5e5;
 /// A member ends a wave after so long, or once it has so much to send.
 const WAVE_SECONDS: f64 = 0.06;
 const WAVE_BYTES: usize = 8_000_000;
@@ -73,7 +73,7 @@ impl Batch<'_> {
 
 /// The crew, or each member by itself for work that takes less time than a few messages do.
 pub fn if_worth_sharing(crew: Crew<'_>, nanoseconds: f64) -> Crew<'_> {
-    if nanoseconds < LEAST_SHARED_NANOSECONDS { crew.alone() } else { crew }
+    if nanoseconds < LEAST_SHARE_NANOSECONDS * crew.size() as f64 { crew.alone() } else { crew }
 }
 
 /// Every member's rows, one member after another.

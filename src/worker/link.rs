@@ -30,7 +30,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new(ports: &Array) -> Peers;
     #[wasm_bindgen(method)]
-    fn exchange(this: &Peers, share: Vec<u8>) -> Promise;
+    fn exchange(this: &Peers, share: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
     fn close(this: &Peers);
 }
@@ -109,7 +109,7 @@ impl Link for WorkerLink {
     }
 
     fn exchange(&self, share: Vec<u8>) -> LocalBoxFuture<'_, Vec<Vec<u8>>> {
-        let shares = wasm_bindgen_futures::JsFuture::from(self.peers.exchange(share));
+        let shares = wasm_bindgen_futures::JsFuture::from(self.peers.exchange(&share));
         async {
             let shares: Array = shares.await.expect("waiting can't fail").unchecked_into();
             self.begin_turn().await;

@@ -76,6 +76,11 @@ pub enum Reply<'a> {
     Stopped {
         job: JobId,
     },
+    /// Gives back the buffers that some columns came in, for the next.
+    Emptied {
+        #[serde(with = "preserve")]
+        parcel: JsValue,
+    },
     Crashed {
         message: String,
     },

@@ -71,10 +71,11 @@ impl Worker {
                 if let Some((_, so_far)) = &mut self.arriving
                     && let Ok(columns) = so_far
                 {
-                    match from_js::<Vec<Column>>(parcel) {
+                    match from_js::<Vec<Column>>(parcel.clone()) {
                         Ok(more) => columns.extend(more),
                         Err(message) => *so_far = Err(message),
                     }
+                    Reply::Emptied { parcel }.send();
                 }
             }
             Request::Start(start) => {

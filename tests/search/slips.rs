@@ -30,6 +30,20 @@ fn slips_are_named_and_leave_the_law_as_it_is() {
 }
 
 #[test]
+fn a_slip_that_is_held_out_is_named_too() {
+    let table = law("a*b", 40, (1.0, 5.0), 0.1);
+    let mut outcomes = [0, 0];
+    for slip in 0..12 {
+        let table = changed(table.clone(), |row, value| if row == slip { 10.0 * value } else { value });
+        let notes = search(&table, &options(&table, 15_000)).notes.concat();
+        let is_held_out = notes.contains(&format!("Row {}, which is held out", slip + 1));
+        assert!(is_held_out != notes.contains(&format!("Row {} is so far", slip + 1)), "{slip}: {notes}");
+        outcomes[usize::from(is_held_out)] += 1;
+    }
+    assert!(!outcomes.contains(&0));
+}
+
+#[test]
 fn a_narrow_peak_and_a_long_tail_are_no_slips() {
     let peak = law("x + 30*exp(-60*(x - 4)^2)", 300, (0.0, 9.0), 0.2);
     let steep = law("a/(b - c)^2", 200, (1.0, 5.0), 0.0);

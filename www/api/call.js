@@ -1,5 +1,6 @@
 // Turns an API call into a job for the pool, and converts tables between the API's form and the workers'.
 
+import { copyInto } from "../pool/buffers.js";
 import { startJob } from "../pool/index.js";
 
 /**
@@ -136,15 +137,16 @@ function sourceOf(table) {
   }
   const packed = table.columns.map(packColumn);
   const cells = table.columns.reduce((sum, column) => sum + column.values.length, 0);
-  return { bytes: 8 * cells, columns: packed.length, copy: (index) => copyOf(packed[index]) };
+  return { bytes: 8 * cells, columns: packed.length, copy: (index, spares) => copyOf(packed[index], spares) };
 }
 
 /**
  * @param {PackedColumn} column
+ * @param {ArrayBufferLike[]} spares
  * @returns {PackedColumn}
  */
-function copyOf({ name, values }) {
-  if ("number" in values) return { name, values: { number: values.number.slice() } };
+function copyOf({ name, values }, spares) {
+  if ("number" in values) return { name, values: { number: copyInto(spares, values.number) } };
   const { labels, codes } = values.category;
   const category = { labels: { ...labels, lengths: labels.lengths.slice() }, codes: codes.slice() };
   return { name, values: { category } };

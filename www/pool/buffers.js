@@ -13,3 +13,16 @@ export function buffersIn(message) {
 export function bytesIn(message) {
   return buffersIn(message).reduce((sum, buffer) => sum + buffer.byteLength, 0);
 }
+
+/**
+ * Copies bytes into the last of some spare buffers, if it has room. The system is slow to supply new memory.
+ * @param {ArrayBufferLike[]} spares
+ * @param {Uint8Array} bytes
+ */
+export function copyInto(spares, bytes) {
+  const spare = spares.pop();
+  if (!spare || spare.byteLength < bytes.length) return bytes.slice();
+  const copy = new Uint8Array(spare, 0, bytes.length);
+  copy.set(bytes);
+  return copy;
+}

@@ -26,6 +26,8 @@ export class Member {
   #kept;
   /** Jobs are sent one after another, so that the columns of two tables never mix. */
   #sending = Promise.resolve();
+  /** @type {ArrayBufferLike[] | undefined} Those that have come back, while a table is being sent. */
+  #spares;
   #worker;
 
   /**
@@ -75,14 +77,16 @@ export class Member {
     if (!this.#jobs.has(job)) return;
     this.send({ table: { job, keep } });
     if (keep) this.#kept = undefined;
+    this.#spares = [];
     for (let next = 0; next < table.columns && this.#jobs.has(job);) {
       const columns = [];
       for (let bytes = 0; next < table.columns && bytes < PARCEL_BYTES; bytes += bytesIn(columns.at(-1))) {
-        columns.push(table.copy(next++));
+        columns.push(table.copy(next++, this.#spares));
       }
       this.send({ columns }, buffersIn(columns));
       if (next < table.columns) await giveWay();
     }
+    this.#spares = undefined;
   }
 
   /**
@@ -114,6 +118,7 @@ export class Member {
   /** @param {Reply} reply */
   #receive(reply) {
     if (reply.kind === "crashed") return this.#dismiss("crashed", reply.message);
+    if (reply.kind === "emptied") return void this.#spares?.push(...buffersIn(reply.parcel));
     if (reply.kind === "stopped") {
       clearTimeout(this.#stopTimers.get(reply.job));
       this.#stopTimers.delete(reply.job);

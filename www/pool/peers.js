@@ -1,5 +1,7 @@
 // A crew member's lines to the others. Shares go straight from worker to worker, so a busy page holds up no job.
 
+import { copyInto } from "./buffers.js";
+
 /**
  * For each member of a crew, its ports to the others in the order of their ranks.
  * @param {number} size
@@ -28,21 +30,26 @@ export class Peers {
       const shares = new ReadableStream({
         start: (queue) => void (port.onmessage = ({ data }) => queue.enqueue(data)),
       });
-      return { port, shares: shares.getReader() };
+      return { port, shares: shares.getReader(), spares: /** @type {ArrayBufferLike[]} */ ([]) };
     });
   }
 
   /**
-   * Gives this member's share away to the peers, and resolves to theirs.
+   * Sends each peer a copy of this member's share, and resolves to theirs, which last until the next call.
    * @param {Uint8Array} share
    */
   exchange(share) {
-    // Handing over a copy is many times as fast as having the port clone it.
-    this.#lines.forEach(({ port }, index) => {
-      const own = index < this.#lines.length - 1 ? share.slice() : share;
-      port.postMessage(own, [own.buffer]);
-    });
-    return Promise.all(this.#lines.map(async ({ shares }) => (await shares.read()).value));
+    for (const { port, spares } of this.#lines) {
+      const copy = copyInto(spares, share);
+      port.postMessage(copy, [copy.buffer]);
+    }
+    return Promise.all(
+      this.#lines.map(async ({ shares, spares }) => {
+        const { value } = await shares.read();
+        if (value) spares.push(value.buffer);
+        return value;
+      }),
+    );
   }
 
   close() {

@@ -11,7 +11,8 @@
  * @typedef {object} TableSource
  * @property {number} bytes
  * @property {number} columns
- * @property {(index: number) => PackedColumn} copy A new copy of one column, which the pool gives away.
+ * @property {(index: number, spares: ArrayBufferLike[]) => PackedColumn} copy A copy of one column, which the
+ *   pool gives away. It may use up some of the spare buffers.
  *
  * @typedef {object} Order
  * @property {string} task
@@ -29,6 +30,7 @@
  *   | { kind: "progress", stage: string, fraction: number }
  *   | { kind: "partial" | "done", output: unknown }
  *   | { kind: "failed" | "crashed" | "replaced", message: string }
+ *   | { kind: "emptied", parcel: PackedColumn[] }
  *   | { kind: "stopped" })} Reply
  */
 

@@ -11,6 +11,8 @@ use slopewise::search::{Findings, Member, ScoreOptions};
 pub fn findings(app: App) -> AnyView {
     let found = app.select(|state| state.formulas.output.clone());
     let member = member_on_show(app);
+    // They go beside the scores, which they may explain.
+    let notes = Derived::new(move |_| found.get().map(|found| found.notes.clone()).unwrap_or_default());
     let body = move || {
         let tools = move || app.with(|state| state.shows(Panel::Tools));
         let with_both = move |part: fn(&Findings, &Member) -> AnyView| {
@@ -23,11 +25,12 @@ pub fn findings(app: App) -> AnyView {
             {class_picker(app)}
             {statement(app)}
             {summary(app, member)}
+            {live(move || ui::notes(notes.get()))}
             {when(tools, move || next_steps(app))}
             {when(move || app.with(|state| state.shows(Panel::Details)), move || front(app))}
             {fold("Errors in detail", false, move || with_both(scores::errors))}
             {combination(found)}
-            {live(move || found.get().map(|found| notes(app, &found)).into_any())}
+            {live(move || found.get().map(|found| effort(app, &found)).into_any())}
         }
         .into_any()
     };
@@ -171,7 +174,7 @@ fn combination(found: Derived<Option<Shared<Findings>>>) -> AnyView {
     })
 }
 
-fn notes(app: App, found: &Findings) -> AnyView {
+fn effort(app: App, found: &Findings) -> AnyView {
     let rows = format!(
         "{} for training and {} for testing.",
         counted(found.rows.train, "row"),
@@ -179,5 +182,5 @@ fn notes(app: App, found: &Findings) -> AnyView {
     );
     let seed = app.peek(|state| state.formulas.asked.as_ref().map(|asked| asked.seed));
     let work = seed.map(|seed| format!("{} evaluations with seed {seed}.", found.evaluations));
-    ui::notes(found.notes.iter().cloned().chain([rows]).chain(work))
+    ui::notes([rows].into_iter().chain(work))
 }
