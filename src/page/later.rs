@@ -7,7 +7,7 @@ use crate::data::{self, Intake};
 use crate::plots::{self, Canvas, Pen, Touch};
 use crate::stage::{self, Inquiries, Show, brush::Easel};
 use crate::ui::{self, live};
-use crate::{App, embed, findings, jobs::Jobs, knowledge, lesson, math, reasoning, saving, setup};
+use crate::{App, embed, findings, fonts, jobs::Jobs, knowledge, lesson, reasoning, saving, setup};
 use leptos::{prelude::*, task::spawn_local};
 use slopewise::app::picture::{Frame, Overlay, Plane, Scene, Stage, Surface, Turn};
 use slopewise::app::{Shared, Ticket, Work};
@@ -59,7 +59,7 @@ later! {
 
     find_formulas(app: App, ticket: Ticket, options: &SearchOptions, table: &Shared<Table>) = Jobs::find_formulas;
     formulas(app: App) -> AnyView = findings::formulas::findings;
-    find_math_fonts() = math::find_fonts;
+    find_fonts() = fonts::find;
     reasoning(app: App) -> AnyView = reasoning::panel;
     knowledge(app: App) -> AnyView = knowledge::panel;
     follow_directions(app: App) = knowledge::bridge::follow_directions;

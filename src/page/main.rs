@@ -9,6 +9,7 @@ mod pool; // The bridge to the workers.
 mod site; // The site's own files.
 mod store; // The state, and the effects that it asks for.
 
+mod fonts; // Finding them ahead of need.
 mod math; // Typeset formulas.
 mod plots; // Canvases that draw scenes.
 mod ui; // Buttons, fields and dialogs.
@@ -33,7 +34,7 @@ fn main() {
     leptos::mount::mount_to_body(|| {
         let app = App::new();
         appearance::follow(app);
-        later::on_arrival(later::Later::find_math_fonts);
+        later::on_arrival(later::Later::find_fonts);
         if embed::is_embedded() {
             return vec![later::failure(), later::view(move |later| later.embedded_page(app))];
         }

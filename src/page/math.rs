@@ -4,15 +4,14 @@
 
 use leptos::{html::Span, prelude::*};
 use slopewise::formula::{Math, parse};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::Element;
 
 const MATHML: Option<&str> = Some("http://www.w3.org/1998/Math/MathML");
 /// About as many letters as fit across a phone.
 const LONGEST_PIECE: usize = 20;
 /// A fraction or a power can't wrap, so one with a longer part is written on the line.
 const LONGEST_STACKED: usize = 32;
-const TYPE_SIZES: [&str; 3] = ["1.25rem", "1.125rem", "1rem"];
+pub const TYPE_SIZES: [&str; 3] = ["1.25rem", "1.125rem", "1rem"];
 
 /// The formula as mathematics that wraps between terms, with its text as its accessible name.
 pub fn typeset(formula: &str) -> AnyView {
@@ -40,32 +39,6 @@ pub fn typeset(formula: &str) -> AnyView {
 /// Long formulas are set smaller, so that fewer of them need scrolling.
 pub fn type_size(formula: &str) -> &'static str {
     TYPE_SIZES[[32, 48].partition_point(|&letters| letters <= formula.len())]
-}
-
-/// Has the browser find its fonts for formulas, a few signs at a time. All at once, and while a search
-/// keeps the machine busy, that blocks the page.
-pub fn find_fonts() {
-    leptos::task::spawn_local(async {
-        for sample in ["1", "x", "y - 1", "2*z", "t^2", "sin(a)/b"] {
-            let sample = element(&Math::Group("math", parse(sample).expect("it is a formula").typeset()));
-            for size in TYPE_SIZES {
-                lay_out(&sample, size).await;
-            }
-        }
-        let code = document().create_element("code").expect("the name is valid");
-        code.set_text_content(Some("x"));
-        lay_out(&code, "0.75rem").await;
-    });
-}
-
-async fn lay_out(sample: &Element, size: &str) {
-    slopewise::worker::give_way().await;
-    sample.set_class_name("unseen");
-    // MathML's elements have a style as HTML's do.
-    _ = HtmlElement::style(sample.unchecked_ref()).set_property("font-size", size);
-    _ = document().body().map(|body| body.append_child(sample));
-    sample.get_bounding_client_rect();
-    sample.remove();
 }
 
 /// Adds `math` to the last piece. If it is too long for a line, each of its operators starts another.
@@ -117,7 +90,7 @@ fn letters(math: &Math) -> usize {
     }
 }
 
-fn element(math: &Math) -> Element {
+pub fn element(math: &Math) -> Element {
     let (Math::Text(tag, _) | Math::Group(tag, _)) = math;
     // Without a math font, browsers draw a root with no sign at all, so the styles draw it instead.
     let is_root = *tag == "msqrt";

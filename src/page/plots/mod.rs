@@ -18,7 +18,7 @@ use crate::later;
 use crate::ui::{Icon, icon_button};
 pub use canvas::Canvas;
 use leptos::prelude::*;
-pub use pen::Pen;
+pub use pen::{Pen, new_canvas};
 use slopewise::app::picture::Scene;
 use slopewise::survey::{Point, Window};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -98,6 +98,14 @@ pub fn plot(class: &str, scene: Box<dyn Fn() -> Scene>, hooks: Hooks) -> AnyView
 pub fn restyle() {
     let canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
     canvases.iter().for_each(Canvas::restyle);
+}
+
+/// Measures a text in each of the plots' types, at the canvas's font size.
+pub fn try_types(canvas: &web_sys::HtmlCanvasElement) {
+    if let Some(theme) = theme::Theme::of(canvas) {
+        let pen = Pen::new(canvas, [1.0; 2], 1.0, &theme);
+        _ = [pen::Type::SMALL, pen::Type::PLAIN, pen::Type::STRONG].map(|style| pen.width("1", style));
+    }
 }
 
 fn download(canvas: &Rc<Canvas>) {
