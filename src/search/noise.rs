@@ -17,6 +17,7 @@ const EVIDENCE: [f64; 2] = [5.0, 0.2];
 const CHANGE: [f64; 2] = [3.0, 0.05];
 /// The share of the target's variance that a formula may leave, for its errors to be taken as noise.
 const MOST_UNEXPLAINED: f64 = 0.1;
+pub const RELATIVE_NOTE: &str = "The errors grow with the target, so formulas were fitted to their relative errors. R² still counts all rows alike.";
 
 impl Problem<'_> {
     /// Gives the sample the weights that suit the errors of the front's best tree. Returns whether they changed.

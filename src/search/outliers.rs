@@ -6,7 +6,8 @@
 use super::fitting::{Fitter, Sample, lanes::Spread};
 use super::front::Front;
 use super::problem::Problem;
-use crate::table::order::quantile;
+use crate::table::order::{quantile, sorted_by};
+use crate::table::wording::listed;
 
 /// A row is wild if it misses by this many typical errors, and suspect if by the second.
 pub const WILD: f64 = 8.0;
@@ -22,26 +23,43 @@ const LAWFUL: f64 = 0.2;
 const ALIKE: f64 = 0.25;
 /// With more features than this, the nearest rows are hardly nearer than any.
 const MOST_FEATURES: usize = 16;
+/// A little way, as a share of each feature's range.
+const NUDGE: f32 = 0.005;
+const ROWS_NAMED: usize = 8;
 
 /// The rows that were sampled, of which the problem's sample lacks some.
 pub struct SetAside {
     whole: Sample,
     /// Positions in the whole.
-    pub rows: Vec<usize>,
+    rows: Vec<usize>,
+}
+
+/// How readily rows are set aside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scrutiny {
+    /// As `Early`, but formulas are read a little way off each row, where a spike made for it is gone.
+    Askance,
+    /// Formulas are still crude and their errors have long tails anyway, so a row needn't stand apart.
+    Early,
+    Settled,
 }
 
 impl Problem<'_> {
-    /// Gives the problem its sample without the wild rows, and returns whether that changed it. While
-    /// formulas `are_crude`, their errors have long tails anyway, so less is asked.
-    pub fn set_aside(&mut self, front: &Front, fitter: &mut Fitter, are_crude: bool) -> bool {
+    /// Gives the problem its sample without the wild rows, and returns whether that changed it.
+    pub fn set_aside(&mut self, front: &Front, fitter: &mut Fitter, scrutiny: Scrutiny) -> bool {
         let whole = self.set_aside.as_ref().map_or(&self.sample, |aside| &aside.whole);
-        let fits = front.entries().iter().filter(|_| !whole.classes).map(|entry| {
-            fitter.load(&entry.tree, whole);
+        if whole.classes {
+            return false;
+        }
+        let is_askance = scrutiny == Scrutiny::Askance && !self.sample.is_exact(front.misfit());
+        let nudged = is_askance.then(|| nudged(whole));
+        let fits = front.entries().iter().map(|entry| {
+            fitter.load(&entry.tree, nudged.as_ref().unwrap_or(whole));
             let fit = Fit::new(whole, fitter.program.result());
             (whole.count as f64 * libm::log(fit.scatter) + 2.0 * self.price() * entry.cost as f64, fit)
         });
         let Some((_, fit)) = fits.min_by(|a, b| a.0.total_cmp(&b.0)) else { return false };
-        let rows = fit.outliers(whole, are_crude);
+        let rows = fit.outliers(whole, scrutiny != Scrutiny::Settled);
         if rows == self.set_aside.as_ref().map_or(&[][..], |aside| &aside.rows) {
             return false;
         }
@@ -52,6 +70,41 @@ impl Problem<'_> {
         self.set_aside = (!rows.is_empty()).then_some(SetAside { whole, rows });
         true
     }
+
+    /// Names the rows that are set aside, but for those that the front has come to explain since.
+    pub fn note_on_outliers(
+        &self,
+        front: &Front,
+        fitter: &mut Fitter,
+        training_rows: usize,
+    ) -> Option<String> {
+        let (SetAside { whole, rows }, best) = self.set_aside.as_ref().zip(front.best(self.price()))?;
+        fitter.load(&best.tree, whole);
+        let is_explained = |row: usize| {
+            f64::from((fitter.program.result()[row] / whole.target[row] - 1.0).abs()) < LEAST_MISS / 2.0
+        };
+        let numbers = rows.iter().filter(|&&row| !is_explained(row)).map(|&row| self.table_rows[row] + 1);
+        let numbers = sorted_by(numbers.collect(), |&number| number.into());
+        let mut names: Vec<_> = numbers.iter().take(ROWS_NAMED).map(u32::to_string).collect();
+        if numbers.len() > ROWS_NAMED || whole.count < training_rows {
+            names.push("others".into());
+        }
+        let (noun, verb) = if names.len() == 1 { ("Row", "is") } else { ("Rows", "are") };
+        let names = listed(&names, " and ");
+        (!numbers.is_empty()).then(|| format!(
+            "{noun} {names} {verb} so far from the rest that formulas were fitted to the rest alone. Check for \
+             typing errors. R² still counts all rows."
+        ))
+    }
+}
+
+fn nudged(sample: &Sample) -> Sample {
+    let mut nudged = sample.clone();
+    for feature in 0..sample.features.count() {
+        let step = NUDGE * Spread::of(&sample.features[feature]).width();
+        nudged.features[feature].iter_mut().for_each(|value| *value += step);
+    }
+    nudged
 }
 
 /// One formula's values and errors. The errors are centered, as wild rows pull a fit to their side.

@@ -6,12 +6,9 @@ use super::outliers::SetAside;
 use super::prior::Probes;
 use super::rules::Rules;
 use super::tree::Tree;
-use crate::table::wording::listed;
 
 /// A target is lawful if a tree saves this many nats on each row, which is an R² of 0.96.
 const LAWFUL_NATS: f64 = 1.6;
-const ROWS_NAMED: usize = 8;
-const RELATIVE_NOTE: &str = "The errors grow with the target, so formulas were fitted to their relative errors. R² still counts all rows alike.";
 
 /// One target to be explained: a number, or one class against the rest.
 pub struct Problem<'a> {
@@ -35,27 +32,6 @@ impl Problem<'_> {
     pub fn price(&self) -> f64 {
         let base = if self.sample.classes { 0.8 } else { 1.1 };
         base + 0.0003 * self.sample.count as f64
-    }
-
-    /// How the sample was suited to the noise, given how many training rows there are.
-    pub fn notes(&self, training_rows: usize) -> Vec<String> {
-        let mut notes = Vec::new();
-        if let Some(SetAside { rows, .. }) = &self.set_aside {
-            let mut numbers: Vec<_> = rows.iter().map(|&row| self.table_rows[row] + 1).collect();
-            numbers.sort_unstable();
-            let mut names: Vec<_> = numbers.iter().take(ROWS_NAMED).map(u32::to_string).collect();
-            if numbers.len() > ROWS_NAMED || self.table_rows.len() < training_rows {
-                names.push("others".into());
-            }
-            let (noun, verb) = if names.len() == 1 { ("Row", "is") } else { ("Rows", "are") };
-            notes.push(format!(
-                "{noun} {} {verb} so far from the rest that formulas were fitted to the rest alone. Check for typing \
-                 errors. R² still counts all rows.",
-                listed(&names, " and ")
-            ));
-        }
-        notes.extend(self.is_relative.then(|| RELATIVE_NOTE.into()));
-        notes
     }
 
     /// Whether some tree may have this score on the sample.

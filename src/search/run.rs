@@ -9,6 +9,8 @@ use super::climb::Bench;
 use super::combine::combine;
 use super::front::Fronts;
 use super::island::{ISLANDS, Island};
+use super::noise::RELATIVE_NOTE;
+use super::outliers::Scrutiny::{Askance, Early, Settled};
 use super::problem::Problem;
 use super::report::{Reporter, SCORING_NODES};
 use super::rows::{Goal, Rows};
@@ -26,7 +28,6 @@ const BREATH: u64 = 500 * EVALUATION;
 const FIRST_REVIEW: u64 = 3000;
 /// Until this many, the formulas are crude.
 const CRUDE_EVALUATIONS: u64 = 20_000;
-const MOST_SIFTINGS: usize = 3;
 
 /// Searches until the budget is spent, passing a complete result to `show` several times a second.
 pub async fn find_formulas(
@@ -130,10 +131,11 @@ impl<'a> Run<'a> {
             return;
         }
         self.next_review *= 2;
-        let are_crude = self.evaluations < CRUDE_EVALUATIONS;
+        let siftings =
+            if self.evaluations < CRUDE_EVALUATIONS { [Askance, Early, Early] } else { [Settled; 3] };
         // The fit without the wildest rows shows up those that they hid.
-        for _ in 0..MOST_SIFTINGS {
-            if !self.problems[0].set_aside(&self.fronts[0].smooth, &mut self.bench.fitter, are_crude) {
+        for scrutiny in siftings {
+            if !self.problems[0].set_aside(&self.fronts[0].smooth, &mut self.bench.fitter, scrutiny) {
                 break;
             }
             self.refit().await;
@@ -206,8 +208,12 @@ impl<'a> Run<'a> {
         };
         let combination = if fronts.len() > 1 { Some(combine(rows, &fronts, self.crew).await) } else { None };
         let first = fronts[0].clone();
-        let mut on_noise = self.problems[0].notes(rows.train.len());
-        on_noise.extend(rows.note_on_worst_test_row(&first.front[first.suggested], self.crew).await);
+        let (problem, front) = (&self.problems[0], &self.fronts[0].smooth);
+        let on_noise = [
+            problem.note_on_outliers(front, &mut self.bench.fitter, rows.train.len()),
+            rows.note_on_worst_test_row(&first.front[first.suggested], self.crew).await,
+            problem.is_relative.then(|| RELATIVE_NOTE.into()),
+        ];
         Findings {
             front: first.front,
             suggested: first.suggested,
@@ -219,7 +225,13 @@ impl<'a> Run<'a> {
             combination,
             inputs: self.setup.columns(),
             rows: rows.counts,
-            notes: rows.notes.iter().chain(&self.setup.notes).cloned().chain(on_noise).collect(),
+            notes: rows
+                .notes
+                .iter()
+                .chain(&self.setup.notes)
+                .cloned()
+                .chain(on_noise.into_iter().flatten())
+                .collect(),
             evaluations: self.evaluations,
             ..Findings::default()
         }

@@ -98,7 +98,7 @@ mod tests {
         for (rows, dims, workers) in [(3000, 4, 1), (800, 5, 3), (200, 6, 2), (8, 6, 1)] {
             let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
             let mut skewed = |power| (0..rows).map(|_| random.random::<f64>().powi(power)).collect();
-            let columns: Vec<_> = (0..dims as i32).map(|dim| Column::number("x", skewed(1 + dim))).collect();
+            let columns: Vec<_> = (0..dims).map(|dim| Column::number("x", skewed(1 + dim))).collect();
             crate::crew::run(workers, async |crew| {
                 let cloud = Cloud::new(crew, columns.iter().collect(), Cow::Borrowed(&columns[0])).await;
                 let space = Space::new(crew, &cloud, Method::Star, row_limit).await.unwrap();
