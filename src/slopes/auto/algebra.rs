@@ -184,3 +184,21 @@ pub fn centered(mut values: Vec<f64>) -> Vec<f64> {
     values.iter_mut().for_each(|value| *value -= center);
     values
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_dots_are_the_single_ones_for_any_count_of_rows_and_columns() {
+        for (rows, lefts, rights) in [(1, 2, 1), (513, 3, 5), (1026, 4, 8), (7, 1, 3), (7, 2, 0), (7, 0, 2)] {
+            let column =
+                |seed: usize| (0..rows).map(|row| ((seed + 2) * (row + 1) % 11) as f64).collect::<Vec<_>>();
+            let columns: Vec<_> = (0..lefts + rights).map(column).collect();
+            let columns: Vec<_> = columns.iter().map(Vec::as_slice).collect();
+            let (lefts, rights) = columns.split_at(lefts);
+            let singly = |left: &&[f64]| rights.iter().map(|right| dot(left, right)).collect::<Vec<_>>();
+            assert_eq!(dots(lefts, rights), lefts.iter().map(singly).collect::<Vec<_>>());
+        }
+    }
+}

@@ -93,24 +93,40 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
     use std::borrow::Cow;
 
+    /// Makes a cell from its row, its dimension and a uniform number.
+    type Shape = fn(usize, i32, f64) -> f64;
+
+    const SHAPES: [Shape; 5] = [
+        |_, dim, x| x.powi(1 + dim),
+        |_, _, x| libm::exp(12.0 * x),
+        |row, _, x| if row == 0 { 1e3 * x } else { x },
+        |row, _, x| (row % 3) as f64 + 0.05 * x,
+        |row, _, x| row as f64 + 20.0 * x,
+    ];
+
     #[test]
     fn two_halves_give_the_stars_of_the_whole() {
-        for (rows, dims, workers) in [(3000, 4, 1), (800, 5, 3), (200, 6, 2), (8, 6, 1)] {
-            let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-            let mut skewed = |power| (0..rows).map(|_| random.random::<f64>().powi(power)).collect();
-            let columns: Vec<_> = (0..dims).map(|dim| Column::number("x", skewed(1 + dim))).collect();
-            crate::crew::run(workers, async |crew| {
-                let cloud = Cloud::new(crew, columns.iter().collect(), Cow::Borrowed(&columns[0])).await;
-                let space = Space::new(crew, &cloud, Method::Star, row_limit).await.unwrap();
-                let halves = stars_behind(crew, &space, &Wall::faces(&space.sites).map(Some)).await.unwrap();
-                for (mut found, mut whole) in
-                    halves.into_iter().zip(stars_behind(crew, &space, &[None]).await.unwrap())
-                {
-                    found.sort_unstable();
-                    whole.sort_unstable();
-                    assert_eq!(found, whole);
-                }
-            });
+        for (rows, dims, workers) in [(1500, 4, 1), (400, 5, 3), (120, 6, 2), (8, 6, 1)] {
+            for (number, shape) in SHAPES.iter().enumerate() {
+                let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+                let column = |dim| {
+                    Column::number("x", (0..rows).map(|row| shape(row, dim, random.random())).collect())
+                };
+                let [halves, whole] = both_ways(&(0..dims).map(column).collect::<Vec<_>>(), workers);
+                let unlike = halves.iter().zip(&whole).filter(|(halves, whole)| halves != whole).count();
+                assert_eq!(unlike, 0, "shape {number} in {dims} dimensions");
+            }
         }
+    }
+
+    fn both_ways(columns: &[Column], workers: usize) -> [Vec<Vec<u32>>; 2] {
+        let mut both = crate::crew::run(workers, async |crew| {
+            let cloud = Cloud::new(crew, columns.iter().collect(), Cow::Borrowed(&columns[0])).await;
+            let space = Space::new(crew, &cloud, Method::Star, row_limit).await.unwrap();
+            let halves = stars_behind(crew, &space, &Wall::faces(&space.sites).map(Some)).await;
+            [halves.unwrap(), stars_behind(crew, &space, &[None]).await.unwrap()]
+        });
+        both.iter_mut().flatten().for_each(|star| star.sort_unstable());
+        both
     }
 }
