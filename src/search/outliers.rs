@@ -51,8 +51,7 @@ impl Problem<'_> {
         if whole.classes {
             return false;
         }
-        let is_askance = scrutiny == Scrutiny::Askance && !self.sample.is_exact(front.misfit());
-        let nudged = is_askance.then(|| nudged(whole));
+        let nudged = (scrutiny == Scrutiny::Askance).then(|| nudged(whole));
         let fits = front.entries().iter().map(|entry| {
             fitter.load(&entry.tree, nudged.as_ref().unwrap_or(whole));
             let fit = Fit::new(whole, fitter.program.result());

@@ -1,6 +1,7 @@
 // The main tasks, done as a user would do them.
 
 import { expect, test } from "./support/index.js";
+import { openFile } from "./support/tables.js";
 import { expectSound, expectTidy, workbench } from "./support/workbench.js";
 
 test("the page opens on an answer, and undo walks back through data and settings", async ({ page }) => {
@@ -279,4 +280,17 @@ test("the layout fits from a phone to a 4K projector, where the type grows with 
     await expectTidy(page);
   }
   expect((await app.button("Next step").boundingBox()).height).toBeGreaterThan(90);
+});
+
+test("a slip in the target is named beside the scores", async ({ page }) => {
+  const app = workbench(page);
+  await app.open();
+  const rows = Array.from(
+    { length: 40 },
+    (_, row) => `${row + 0.5},${(3 * row + 20) * (row === 18 ? 10 : 1)}`,
+  );
+  await openFile(page, "slip.csv", ["dose,effect", ...rows].join("\n"));
+  await expect(app.results).toContainText("How effect changes");
+  await page.getByRole("radio", { name: "Formulas" }).check();
+  await expect(app.findings).toContainText(/Row 19(, which is held out| is so far)/);
 });

@@ -30,6 +30,15 @@ fn slips_are_named_and_leave_the_law_as_it_is() {
 }
 
 #[test]
+fn a_slip_among_exact_rows_gets_no_spike() {
+    for slip in 0..6 {
+        let table = law("3*x + 20", 30, (0.0, 40.0), 0.0);
+        let table = changed(table, |row, value| if row == slip { 10.0 * value } else { value });
+        assert_eq!(suggested(&search(&table, &on_all_rows(&table))).text, "3*x + 20");
+    }
+}
+
+#[test]
 fn a_slip_that_is_held_out_is_named_too() {
     let table = law("a*b", 40, (1.0, 5.0), 0.1);
     let mut outcomes = [0, 0];
