@@ -143,7 +143,8 @@ impl<'a> Setup<'a> {
         names
     }
 
-    /// The rows to fit to, and their numbers in the table. A rare class is sampled more densely, and weighted down to make up for it.
+    /// The rows to fit to, and their numbers in the table. A rare class is sampled more densely, and weighted
+    /// down to make up for it.
     pub fn sample(&self, rows: &Rows, goal: &Goal) -> (Sample, Vec<u32>) {
         let room = (MOST_CELLS / (self.features.len() * rows.goals.len())).clamp(LEAST_ROWS, MOST_ROWS);
         let is_positive = |&row: &u32| self.rules.classes && rows.value(goal, row) > 0.0;

@@ -96,8 +96,11 @@ pub fn plot(class: &str, scene: Box<dyn Fn() -> Scene>, hooks: Hooks) -> AnyView
 
 /// Draws every plot again, for a new theme, type size or screen.
 pub fn restyle() {
-    let canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
-    canvases.iter().for_each(Canvas::restyle);
+    canvases().iter().for_each(Canvas::restyle);
+}
+
+fn canvases() -> Vec<Rc<Canvas>> {
+    CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect())
 }
 
 /// Measures a text in each of the plots' types, at the canvas's font size.

@@ -1,7 +1,7 @@
 //! Draws plots as slides, to download or to put in a report.
 
-use super::CANVASES;
 use super::canvas::Canvas;
+use super::canvases;
 use super::figure::{Camera, draw_scene};
 use super::legend::draw_legend;
 use super::pen::{Align, Pen, Type, new_canvas};
@@ -9,7 +9,7 @@ use super::theme::Theme;
 use crate::ui::download_blob;
 use slopewise::app::picture::{Body, Rect, Scene};
 use slopewise::survey::Point;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{Element, HtmlCanvasElement};
 
@@ -19,11 +19,11 @@ const GRID_EM: f64 = 23.0;
 
 /// The title and PNG data URL of each plot on the page.
 pub fn snapshots() -> Vec<(String, String)> {
-    let snapshot = |canvas: &Weak<Canvas>| {
-        let (title, slide) = slide(&*canvas.upgrade().filter(|canvas| canvas.figure.is_connected())?)?;
+    let snapshot = |canvas: Rc<Canvas>| {
+        let (title, slide) = slide(&canvas)?;
         Some((title, slide.to_data_url().ok()?))
     };
-    CANVASES.with_borrow(|all| all.iter().filter_map(snapshot).collect())
+    canvases().into_iter().filter(|canvas| canvas.figure.is_connected()).filter_map(snapshot).collect()
 }
 
 pub fn download(canvas: &Canvas) -> Option<()> {
@@ -33,7 +33,7 @@ pub fn download(canvas: &Canvas) -> Option<()> {
 
 /// Downloads the plots inside `holder` as one PNG, under the title and the legend of `heading`.
 pub fn download_together(heading: &Scene, holder: &Element) -> Option<()> {
-    let mut canvases: Vec<_> = CANVASES.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
+    let mut canvases = canvases();
     let figures = std::iter::successors(holder.first_element_child(), Element::next_element_sibling);
     let canvas_of = |figure: Element| {
         Some(canvases.swap_remove(canvases.iter().position(|canvas| *canvas.figure == figure)?))

@@ -97,8 +97,8 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a_rest.iter().zip(b_rest).fold(even + odd, |sum, (a, b)| sum + a * b)
 }
 
-/// For each of `lefts`, its [`dot`] with each of `rights`, but for rounding. Memory is the bottleneck of one
-/// product after another, so these are done eight at a time, on as many rows as stay in the cache.
+/// For each of `lefts`, its [`dot`] with each of `rights`, but for rounding. Done eight at a time, on as many
+/// rows as stay in the cache, they need fewer loads than one after another.
 pub fn dots(lefts: &[&[f64]], rights: &[&[f64]]) -> Vec<Vec<f64>> {
     const STRIP_ROWS: usize = 512;
     if let [left] = lefts {
